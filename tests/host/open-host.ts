@@ -28,6 +28,8 @@ export async function openHost(options: HostOptions) {
     notices: () => page.locator('.notice').allTextContents(),
     unload: () => call('unload'),
     reload: () => call('reload'),
+    /** Ends the page and all that it started. The plugin is not told. */
+    crash: close,
     leftovers: async () => ({ processes: processes(), ...(await call('leftovers')) }),
 
     /** What axe finds in all that Reins has drawn. */
@@ -56,7 +58,7 @@ export async function openHost(options: HostOptions) {
   };
 
   onTestFinished(async ({ task }) => {
-    if (task.result?.state === 'fail') {
+    if (task.result?.state === 'fail' && !page.isClosed()) {
       console.error(`The page said:\n${(await page.locator('body').innerText()).slice(-1500)}`);
       await host.screenshot(`failed ${task.name.replace(/\W+/g, ' ').slice(0, 40)}`);
     }

@@ -16,6 +16,8 @@ export interface HostOptions {
   /** What this device already holds: local storage by key, and secrets by id. */
   storage?: Record<string, unknown>;
   secrets?: Record<string, string>;
+  /** The process that stands for the app in its locks. This one, unless a test means to kill it. */
+  pid?: number;
   /** `null` follows the window. */
   viewport?: { width: number; height: number } | null;
 }
@@ -79,7 +81,8 @@ export async function startHost(browser: Browser, build: string, options: HostOp
     await bridge.close();
     server.close();
   };
-  const machine = { platform: process.platform, arch: process.arch, pid: process.pid, uptime: os.uptime() };
+  const { pid = process.pid } = options;
+  const machine = { platform: process.platform, arch: process.arch, pid, uptime: os.uptime() };
   try {
     await page.evaluate((boot) => window.host.boot(boot), { ...options, machine, entries: watcher.initial });
   } catch (error) {
