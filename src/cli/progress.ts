@@ -1,4 +1,5 @@
 import type { Activity, Card } from '../domain/board';
+import { shortCommit } from '../domain/change';
 import { explain } from '../domain/errors';
 import { describeFinding } from '../domain/finding';
 import type { RunEvent } from '../domain/run-events';
@@ -73,7 +74,7 @@ function landingWatch(): (cards: Card[]) => string[] {
     cards.flatMap(({ task, run }) => {
       if (run && !run.landed) open.add(run.id);
       if (!run?.landed || !open.delete(run.id)) return [];
-      return about(task.id, colour.green(`landed as ${run.landed.commit.slice(0, 8)}`));
+      return about(task.id, colour.green(`landed as ${shortCommit(run.landed.commit)}`));
     });
 }
 

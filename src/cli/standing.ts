@@ -1,4 +1,5 @@
 import type { Board, Card } from '../domain/board';
+import { shortCommit } from '../domain/change';
 import { describeProblem } from '../domain/problem';
 import { plural } from '../domain/text';
 import { isUnderWay } from '../state/run-phases';
@@ -28,7 +29,7 @@ function describe(
   if (run?.phase === 'halted' && run.halt && (status !== 'done' || run.kind === 'revert'))
     return [run.halt.message, run.halt.next];
   if (run?.phase === 'landed') {
-    const what = `${run.kind === 'revert' ? 'Rolled back by' : 'Landed as'} ${run.landed?.commit.slice(0, 8)} on ${run.pull ? `${run.pull.remote}/` : ''}${run.branch}${run.origin && !run.startedAt ? ` by ${run.origin.machine}` : ''}.`;
+    const what = `${run.kind === 'revert' ? 'Rolled back by' : 'Landed as'} ${shortCommit(run.landed?.commit ?? '')} on ${run.pull ? `${run.pull.remote}/` : ''}${run.branch}${run.origin && !run.startedAt ? ` by ${run.origin.machine}` : ''}.`;
     return [
       what,
       status === 'todo' && run.kind !== 'revert' ? `\`reins run ${id}\` does it again.` : undefined,

@@ -10,6 +10,8 @@ export const changeSchema = z.object({
 });
 export type Change = z.infer<typeof changeSchema>;
 
+export const shortCommit = (commit: string): string => commit.slice(0, 8);
+
 /** The unlanded changes under a change, in the order in which they must land. */
 export const stackSchema = z.array(z.object({ task: z.string(), patchId: z.string() }));
 export type Stack = z.infer<typeof stackSchema>;

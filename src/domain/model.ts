@@ -92,6 +92,8 @@ export interface ModelFailure {
   kind: FailureKind;
   message: string;
   retryAfterMs?: number;
+  /** The text of a reply that came whole and could not be read. */
+  reply?: string;
 }
 
 /** One request's outcome. A failure has `usage` whenever it may have been billed. */
@@ -142,6 +144,15 @@ export function asKnown(
 ): string {
   if (!unknown) return format(amount);
   return amount > 0 ? `≥${format(amount)}` : 'unknown';
+}
+
+export type Cost = Pick<Spend, 'cost' | 'estimated' | 'unknown'>;
+
+/** Four decimals below a dollar, since a task often costs less than a cent. */
+export function dollars(spend: Cost, asEstimate = (amount: string) => `${amount} (estimated)`): string {
+  const { cost, estimated } = spend;
+  const amount = `$${cost === 0 ? '0' : Math.max(cost, 0.0001).toFixed(cost < 1 ? 4 : 2)}`;
+  return asKnown(spend, cost, () => (estimated ? asEstimate(amount) : amount));
 }
 
 export function tokensOf(spend: Spend): number {

@@ -1,5 +1,6 @@
+import { shortCommit } from '../domain/change';
 import { hashOf } from '../domain/hash';
-import { tokensOf } from '../domain/model';
+import { dollars, tokensOf } from '../domain/model';
 import type { RunState } from '../domain/run-state';
 import { clip } from '../domain/text';
 import type { QueueState } from '../state/queue-state';
@@ -8,7 +9,7 @@ import { isProven } from '../state/run-phases';
 import { dayOf } from '../system/clock';
 import type { NoteStore } from '../vault/store';
 import type { Vault } from '../vault/vault';
-import { dollars, figure, percent, tokensAndCost } from './figures';
+import { figure, percent, tokensAndCost } from './figures';
 import { callout, list, section, table } from './markup/blocks';
 import { code, text } from './markup/inline';
 import { sentence } from './markup/prose';
@@ -25,7 +26,7 @@ function landedTable(store: NoteStore, runs: RunState[]): string {
     run.kind === 'revert'
       ? 'Rolled back.'
       : `${run.phase === 'reverted' ? '**Reverted.** ' : ''}${brief(run.proof?.summary ?? '')}`,
-    code(run.landed?.commit.slice(0, 8) ?? ''),
+    code(shortCommit(run.landed?.commit ?? '')),
     text(dollars(run.spend)),
   ]);
   return table(['Task', 'Change', 'Commit', 'Cost'], rows, ['Cost']);

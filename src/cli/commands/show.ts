@@ -1,3 +1,4 @@
+import { shortCommit } from '../../domain/change';
 import { describeFinding } from '../../domain/finding';
 import type { RunRecord } from '../../state/run-record';
 import { findTask } from '../../vault/graph/find-task';
@@ -18,7 +19,7 @@ function evidenceText({ baseline, rounds }: RunRecord): string[] {
     column === 1 ? VERDICT_PAINT[gates[row]?.verdict ?? 'pass'](cell) : cell;
   return [
     baseline ? `\nBefore any change: ${plainLine(baseline.evidence)}` : '',
-    last ? `\nGates on ${last.commit.slice(0, 8)}:\n${table(rows, paint)}` : '',
+    last ? `\nGates on ${shortCommit(last.commit)}:\n${table(rows, paint)}` : '',
     ...(last?.judged?.findings ?? []).map((finding) => `- ${plainLine(describeFinding(finding))}`),
   ];
 }

@@ -1,3 +1,4 @@
+import { shortCommit } from '../../domain/change';
 import type { CommandSpec } from '../command';
 import { standingOf, standingText } from '../standing';
 import { plainLine } from '../text';
@@ -10,7 +11,7 @@ export const pr: CommandSpec = {
     const { url, branch, commit } = proposed;
     return {
       json: proposed,
-      text: `${plainLine(`Pushed ${commit.slice(0, 8)} to ${branch}.`)}\n${plainLine(url)}`,
+      text: `${plainLine(`Pushed ${shortCommit(commit)} to ${branch}.`)}\n${plainLine(url)}`,
     };
   },
 };

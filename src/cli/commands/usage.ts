@@ -1,6 +1,6 @@
-import { asKnown } from '../../domain/model';
+import { asKnown, dollars } from '../../domain/model';
 import { plural } from '../../domain/text';
-import { dollars, figure, percent, tokensAndCost } from '../../reports/figures';
+import { figure, percent, tokensAndCost } from '../../reports/figures';
 import { usageOf, type UsageReport, type UsageRow } from '../../reports/usage';
 import type { CommandSpec } from '../command';
 import { colour, plainLine, table } from '../text';

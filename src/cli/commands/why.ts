@@ -1,4 +1,5 @@
 import { resolve } from 'pathe';
+import { shortCommit } from '../../domain/change';
 import type { TaskBehind, Why } from '../../jobs/memory/why';
 import { findRepositoryRoot } from '../../repo/git/locate';
 import { realPath } from '../../system/files';
@@ -10,7 +11,7 @@ function taskLines({ id, title, relation, commit, date, summary, knowledge, path
   const when =
     relation === 'planned'
       ? 'planned'
-      : `${relation === 'reverted' ? 'reverted ' : ''}${date} ${commit?.slice(0, 8)}`;
+      : `${relation === 'reverted' ? 'reverted ' : ''}${date} ${shortCommit(commit ?? '')}`;
   const details = [summary, knowledge ?? path].flatMap((detail) =>
     detail ? `    ${plainLine(detail)}` : [],
   );

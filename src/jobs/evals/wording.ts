@@ -1,5 +1,6 @@
+import { dollars } from '../../domain/model';
 import { plural } from '../../domain/text';
-import { dollars, figure, percent } from '../../reports/figures';
+import { figure, percent } from '../../reports/figures';
 import { type EvalResult, majorityOf, type Trial } from './result';
 import type { Estimate } from './statistics';
 import { type Difference, type Measure, MEASURES, type Summary } from './summary';

@@ -1,4 +1,4 @@
-import type { Change, FileDiff } from '../../domain/change';
+import { type Change, type FileDiff, shortCommit } from '../../domain/change';
 import { UserError } from '../../domain/errors';
 import type { GateResult } from '../../domain/finding';
 import type { RunState } from '../../domain/run-state';
@@ -68,7 +68,7 @@ export async function integrate(services: Services, task?: string): Promise<Gate
     workspace.run(command),
   );
   const { findings, cannotRun } = readOutput(credentials.mask(output), code);
-  const evidence = `${command} ${timedOut ? 'timed out' : `exited with ${code}`} on ${commit.slice(0, 8)}`;
+  const evidence = `${command} ${timedOut ? 'timed out' : `exited with ${code}`} on ${shortCommit(commit)}`;
   if (code === 0) return { gate: 'integration', verdict: 'pass', evidence, findings: [], outputFile, ms };
   return { gate: 'integration', verdict: cannotRun ? 'error' : 'fail', evidence, findings, outputFile, ms };
 }

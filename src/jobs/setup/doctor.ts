@@ -1,3 +1,4 @@
+import { shortCommit } from '../../domain/change';
 import { messageOf, UserError } from '../../domain/errors';
 import { randomId } from '../../domain/hash';
 import { describeProblem } from '../../domain/problem';
@@ -101,7 +102,7 @@ export async function examine(
   await attempt('sandbox', () => examineSandbox(access));
   const connected = await attempt('git', async () => {
     const services = await connect();
-    return ok(`${services.repo.root} is at ${(await branchTip(services)).slice(0, 8)}`);
+    return ok(`${services.repo.root} is at ${shortCommit(await branchTip(services))}`);
   });
   if (connected) {
     const detected = await detectedKeys(await repositoryRoot(access, project));

@@ -1,3 +1,4 @@
+import { shortCommit } from '../../domain/change';
 import { tokensOf } from '../../domain/model';
 import type { Phase, RunState } from '../../domain/run-state';
 import { plural } from '../../domain/text';
@@ -43,7 +44,7 @@ function review({ proof, task }: RunState): string {
 }
 
 function landing({ landed, branch, kind, approval, notices }: RunState): string {
-  const title = `${kind === 'revert' ? 'Rolled back' : 'Landed'} on ${code(branch)} as ${code(landed?.commit.slice(0, 8) ?? '')}`;
+  const title = `${kind === 'revert' ? 'Rolled back' : 'Landed'} on ${code(branch)} as ${code(shortCommit(landed?.commit ?? ''))}`;
   const by = { user: 'You approved it.', auto: 'It passed every gate, and needed no review.' };
   return callout(
     'success',
@@ -91,7 +92,7 @@ export function outcomeBlock({ run }: Story): string {
       return callout(
         'warning',
         'Reverted',
-        `It landed as ${code(run.landed?.commit.slice(0, 8) ?? '')}, and was rolled back.`,
+        `It landed as ${code(shortCommit(run.landed?.commit ?? ''))}, and was rolled back.`,
       );
     default:
       return callout('note', 'Running');

@@ -1,3 +1,4 @@
+import { shortCommit } from '../../domain/change';
 import { describeFinding, type Finding } from '../../domain/finding';
 import { clip } from '../../domain/text';
 import type { Round } from '../../state/run-record';
@@ -56,7 +57,7 @@ export function attemptsSection({ run, record }: Story): string {
   if (!run.halt || failed.length < 2) return '';
   const treeOf = (round: Round): string => {
     const first = failed.find(({ judged }) => judged?.tree === round.judged?.tree);
-    return first === round ? code(round.commit.slice(0, 8)) : `the same as in round ${first?.round}`;
+    return first === round ? code(shortCommit(round.commit)) : `the same as in round ${first?.round}`;
   };
   const rows = [
     ['**Tried**', ...failed.map(({ summary }) => sentence(clip(summary, 160)))],

@@ -1,6 +1,7 @@
+import { dollars } from '../../domain/model';
 import { type OrderPart, tokensOfOrder } from '../../domain/work-order';
 import type { EventOf } from '../../state/run-record';
-import { dollars, figure } from '../figures';
+import { figure } from '../figures';
 import { blocks, callout, list, section, table } from '../markup/blocks';
 import { code, text } from '../markup/inline';
 import { sentence } from '../markup/prose';

@@ -1,9 +1,10 @@
 import { basename } from 'pathe';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Activity, Card } from '../../domain/board';
+import { shortCommit } from '../../domain/change';
 import { asKnown, tokensOf } from '../../domain/model';
 import { scopesOverlap } from '../../jobs/queue/schedule';
-import { formatCost, formatTokens, shortCommit } from '../format';
+import { formatCost, formatTokens } from '../format';
 import { useProject, useSelected, useStrings } from '../hooks';
 import { GateBadge, type Tone } from '../parts/badge';
 import { Icon } from '../parts/icon';

@@ -1,11 +1,11 @@
 import type { RefObject, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Card } from '../../domain/board';
+import { shortCommit } from '../../domain/change';
 import type { RunState } from '../../domain/run-state';
 import type { ChangeView } from '../../engine/engine';
 import { ACTION_ICONS, actionLabel } from '../actions';
 import { MenuButton } from '../board/card-controls';
-import { shortCommit } from '../format';
 import { useBoard, useProject, useStrings } from '../hooks';
 import { Badge, StatusBadge } from '../parts/badge';
 import { Button } from '../parts/button';

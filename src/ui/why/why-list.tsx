@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { shortCommit } from '../../domain/change';
 import type { Why } from '../../jobs/memory/why';
-import { shortCommit } from '../format';
 import { useStrings } from '../hooks';
 import { Badge } from '../parts/badge';
 import { NoteLink } from '../parts/note-link';
