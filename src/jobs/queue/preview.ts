@@ -1,46 +1,55 @@
 import { UserError } from '../../domain/errors';
-import type { GateResult } from '../../domain/finding';
+import type { RunState } from '../../domain/run-state';
+import type { Task } from '../../domain/task';
 import type { WorkOrder } from '../../domain/work-order';
 import { checkBaseline } from '../../gates/baseline';
-import { briefingFor } from '../../run/acp/briefing';
-import { dependencyChanges } from '../../run/dependency-changes';
-import { flowOf } from '../../run/flows/flow';
-import { firstModel } from '../../run/model-choice';
-import { gateInputOf, policyOf } from '../../run/policy';
+import { carryOver } from '../../run/base';
+import { Rehearsal } from '../../run/rehearsal';
 import type { Services } from '../../run/services';
+import { QueueState } from '../../state/queue-state';
 import { landingBranch } from './branch';
-import { keptComments } from './commands/enqueue';
+import { requestFor } from './commands/enqueue';
 import { likelyBase } from './start';
 
-/** Stands in until a model is chosen. */
-const COMMON_WINDOW = 128_000;
+/** The run that Run would queue now, or let go on. */
+async function supposedRun(services: Services, task: Task, branch: string): Promise<RunState | undefined> {
+  const supposed = new QueueState();
+  for (const event of await requestFor(services, task, branch)) supposed.apply({ ...event, at: Date.now() });
+  return supposed.latest(task.id) ?? services.queue.state.latest(task.id);
+}
 
-/** The first request of a run that started now. It installs nothing, and an estimate runs no command at all. */
+async function supposeBase(run: Rehearsal, branch: string): Promise<void> {
+  const { services, task, record, state } = run;
+  const { start, base, joined } = await likelyBase(services, task, branch);
+  const { commit } = await carryOver(services.repo, record.change ?? state.seed, base);
+  run.journal.add({ type: 'based', change: { start, base, commit }, stackedOn: [], joined, returns: 0 });
+}
+
+/** The work order that Run would send now. It installs nothing, and an estimate runs no command at all. */
 export async function previewOrder(services: Services, id: string, estimate: boolean): Promise<WorkOrder> {
   const task = await services.vault.readTask(id);
   const project = await services.admit();
-  const { settings } = project;
-  const step = flowOf(project, task).steps.find(({ command }) => command === undefined);
-  if (!step) throw new UserError(`${id} asks no model, so nothing is sent.`, 'Run it to apply its command.');
-  const { start, base, joined } = await likelyBase(services, task, await landingBranch(services, project));
-  let baseline: GateResult | undefined;
-  // A draft's command is a proposal, and runs only once the user has accepted it.
-  if (!estimate && task.status !== 'draft')
-    baseline = await checkBaseline(
-      gateInputOf(services, { base, commit: base, policy: await policyOf(services, task, joined) }),
+  const branch = await landingBranch(services, project);
+  const state = await supposedRun(services, task, branch);
+  if (state?.kind !== 'task')
+    throw new UserError(
+      `The next run of ${id} only checks a change, so nothing is sent.`,
+      'Run it, or retry it with a message for the model.',
     );
-  const model = task.model ?? (settings.model && firstModel(settings, task, false).model);
-  const order = await services.orders.build({
-    ...briefingFor(model, project),
-    task,
-    baseline,
-    findings: [],
-    comments: keptComments(services.queue.state.latest(id)),
-    change: { start, base, commit: base },
-    step: { ...step, inputs: [] },
-    window: model ? (await services.profiles.known(model)).window : COMMON_WINDOW,
-    dependencies: dependencyChanges(services, task),
-  });
+  const run = new Rehearsal(state, { services, project, task });
+  if (run.flow.steps.every(({ command }) => command !== undefined))
+    throw new UserError(`${id} asks no model, so nothing is sent.`, 'Run it to apply its command.');
+  await run.journal.catchUp();
+  if (run.record.orders.length === 0) await supposeBase(run, branch);
+  // A draft's command is a proposal, and runs only once the user has accepted it.
+  const checks = !estimate && task.status !== 'draft';
+  if (checks) run.journal.add({ type: 'baseline', result: await checkBaseline(await run.gateInput()) });
+  const order = await run.nextOrder({ checks });
+  if (!order)
+    throw new UserError(
+      `The work that ${id} already has passes its checks, so no work order is due.`,
+      'Run it to have that work verified.',
+    );
   const { mask } = services.credentials;
   return { ...order, system: mask(order.system), opening: mask(order.opening) };
 }

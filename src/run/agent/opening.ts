@@ -1,5 +1,6 @@
 import type { Finding } from '../../domain/finding';
-import type { Step } from '../../domain/project';
+import type { Project, Step } from '../../domain/project';
+import type { WorkOrder } from '../../domain/work-order';
 import { isPlain } from '../../models/adapters/adapter';
 import { briefingFor } from '../acp/briefing';
 import { dependencyChanges } from '../dependency-changes';
@@ -42,16 +43,17 @@ function openFindings(run: Run): Finding[] {
   return [];
 }
 
-/** Starts a conversation with a work order for the work as it stands. */
-export async function openConversation(run: Run, step: Step, { model, reason }: ModelChoice): Promise<void> {
+/** The work order for the step, on the work as it stands. */
+export async function orderFor(
+  run: Run,
+  step: Step,
+  { project, model, window }: { project: Project; model?: string; window: number },
+): Promise<WorkOrder> {
   const { services, task, record } = run;
-  // A workspace that cannot be made must show before anything is spent.
-  const [{ window }] = await Promise.all([services.profiles.learn(model, run.signal), run.workspace()]);
-  const usable = usableWindow(run, window);
-  const progress = await progressOf(run, usable);
   const { comments } = run.state;
-  const building = services.orders.build({
-    ...briefingFor(model, await services.admit([task])),
+  const usable = usableWindow(run, window);
+  return services.orders.build({
+    ...briefingFor(model, project),
     task,
     change: run.change,
     step: { ...step, inputs: stepInputs(run, step) },
@@ -61,8 +63,18 @@ export async function openConversation(run: Run, step: Step, { model, reason }: 
     findings: openFindings(run),
     comments,
     dependencies: dependencyChanges(services, task),
-    progress,
+    progress: await progressOf(run, usable),
   });
+}
+
+/** Starts a conversation with a new work order. */
+export async function openConversation(run: Run, step: Step, { model, reason }: ModelChoice): Promise<void> {
+  const { services, task } = run;
+  // A workspace that cannot be made must show before anything is spent.
+  const [{ window }] = await Promise.all([services.profiles.learn(model, run.signal), run.workspace()]);
+  const project = await services.admit([task]);
+  const { comments } = run.state;
+  const building = orderFor(run, step, { project, model, window });
   // Told that the task does not fit, the user may well enlarge the window.
   building.catch(() => services.profiles.doubt(model));
   const order = await building;

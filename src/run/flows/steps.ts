@@ -32,7 +32,7 @@ async function finish(run: Run, step: Step, from: string, result: StepResult): P
 }
 
 /** Work that is there already saves the step's requests, and never its checks. */
-async function enter(run: Run, step: Step): Promise<void> {
+export async function enter(run: Run, step: Step): Promise<void> {
   const carried = await carriedStep(run, step);
   if (!carried) return startStep(run, step);
   const checks = await checkStep(run, step, carried.output);

@@ -28,7 +28,7 @@ export function queued(
 }
 
 /** What the user has said of a task's earlier run, and its next one is told. */
-export function keptComments(run: RunState | undefined): string[] {
+function keptComments(run: RunState | undefined): string[] {
   return run && run.kind !== 'revert' && (isOpen(run) || run.phase === 'rejected') ? run.comments : [];
 }
 
