@@ -79,6 +79,9 @@ export function findingsOf(faults: Fault[]): Finding[] {
     : findings;
 }
 
+/** What Node prints around an uncaught error. It would stand first, where the cause is looked for. */
+const nodesOwnLines = /^node:[\w/]+:\d+\n.*\n\s*\^+$\n?|^Node\.js v[\d.]+$/gm;
+
 /** For output that no reader explains: its head and tail, without the frames of other people's code. */
 export function excerptOf(lines: string[], location: string): Finding {
   const own = lines.filter((line) => {
@@ -86,7 +89,8 @@ export function excerptOf(lines: string[], location: string): Finding {
     return !frame || isOwn(frame);
   });
   const told = withoutChatter(own);
-  const text = (told.some((line) => !line.startsWith('> ')) ? told : own).join('\n').trim();
+  const shown = told.some((line) => !line.startsWith('> ')) ? told : own;
+  const text = shown.join('\n').replace(nodesOwnLines, '').trim();
   const actual = text.length <= 1200 ? text : `${clip(text, 400)}\n${text.slice(-800).toWellFormed()}`;
   return { location, actual: actual || 'Failed with no output.' };
 }

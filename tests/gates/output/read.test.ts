@@ -109,6 +109,12 @@ describe('real output', () => {
     expect(report).toMatchObject({ tools: [], failures: [], complete: false });
     expect(report.findings[0].actual).toMatch(/^first\n[^]{1000,1200}\nlast$/);
   });
+
+  it('opens an uncaught error with its message', () => {
+    const output =
+      'node:internal/modules/run_main:123\n    triggerUncaughtException(\n    ^\n\nError: no\n\nNode.js v20.1.0\n';
+    expect(readOutput(output, 1).findings[0].actual).toBe('Error: no');
+  });
 });
 
 describe('comparing with a base', async () => {
