@@ -16,6 +16,8 @@ export type Provider = (typeof PROVIDERS)[number];
 export interface Endpoint {
   baseUrl?: string;
   key?: string;
+  /** `HTTPS_PROXY` and its kin. */
+  proxies?: Record<string, string | undefined>;
 }
 
 export const usageSchema = z.object({

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../domain/errors';
+import { codeOf, explain, messageOf, UserError } from '../domain/errors';
 import { isObject, parseJson } from '../domain/json';
 import type { Endpoint, ModelFailure, Provider } from '../domain/model';
 import { clip, oneLine } from '../domain/text';
@@ -92,19 +92,21 @@ export class Connection {
         headers,
         body,
         signal,
+        proxies: this.endpoint.proxies,
         onActivity: () => this.watch(),
       });
       if (response.ok && !wrongType.test(response.headers.get('content-type') ?? '')) return response;
       this.billable = false;
       throw await refusalIn(response);
     } catch (error) {
-      if (NEVER_CONNECTED.test(codeOf(error) ?? '')) this.billable = false;
+      if (error instanceof UserError || NEVER_CONNECTED.test(codeOf(error) ?? '')) this.billable = false;
       throw this.fail(this.classify(error));
     }
   }
 
   private classify(error: unknown): ModelFault {
     if (error instanceof ModelFault) return error;
+    if (error instanceof UserError) return new ModelFault('network', explain(error));
     // The SDKs throw this for an error event within a stream.
     if (isObject(error) && error.error) return serviceFault(error.error);
     const code = codeOf(error);

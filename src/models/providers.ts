@@ -1,6 +1,7 @@
 import { UserError } from '../domain/errors';
 import { type Endpoint, type Provider, PROVIDERS } from '../domain/model';
 import type { Environment } from '../system/machine';
+import { proxiesIn } from '../system/proxy';
 
 /** `local` has none: code must not go to whatever happens to listen on a common port. */
 export const DEFAULT_BASE_URLS: Partial<Record<Provider, string>> = {
@@ -31,5 +32,5 @@ export const needsKey = (provider: Provider): boolean => !isLocal(provider) && p
 export function endpointFromEnv(provider: Provider, env: Environment): Endpoint {
   const read = (suffix: string): string | undefined =>
     env[`${provider.toUpperCase()}_${suffix}`]?.trim() || undefined;
-  return { baseUrl: read('BASE_URL'), key: read('API_KEY') };
+  return { baseUrl: read('BASE_URL'), key: read('API_KEY'), proxies: proxiesIn(env) };
 }

@@ -2,8 +2,9 @@ import type { App } from 'obsidian';
 import { delimiter } from 'pathe';
 import * as z from 'zod';
 import type { Endpoint, Provider } from '../domain/model';
-import { withLoginPath } from '../system/login-path';
+import { withLoginShell } from '../system/login-shell';
 import { type Environment, processEnvironment } from '../system/machine';
+import { proxiesIn } from '../system/proxy';
 import type { Device } from '../ui/setup/device';
 
 const STORAGE_KEY = 'reins-device';
@@ -16,6 +17,8 @@ export type DeviceKey = 'path' | `${Provider}.key` | `${Provider}.baseUrl`;
 /** The plugin's settings. They stay in local storage: data.json syncs, so a stranger could redirect a key. */
 export class DeviceSettings implements Device {
   private login: Promise<Environment> | undefined;
+  /** Known before any engine opens. */
+  private proxies: Environment = {};
 
   constructor(private readonly app: App) {}
 
@@ -30,7 +33,7 @@ export class DeviceSettings implements Device {
   endpoint(provider: Provider): Endpoint {
     const secret = this.get(`${provider}.key`);
     const key = secret && this.app.secretStorage.getSecret(secret)?.trim();
-    return { baseUrl: this.get(`${provider}.baseUrl`), key: key || undefined };
+    return { baseUrl: this.get(`${provider}.baseUrl`), key: key || undefined, proxies: this.proxies };
   }
 
   saveEndpoint(provider: Provider, { baseUrl, key }: Endpoint): void {
@@ -41,7 +44,8 @@ export class DeviceSettings implements Device {
   }
 
   async environment(): Promise<Environment> {
-    const env = await (this.login ??= withLoginPath(processEnvironment()));
+    const env = await (this.login ??= withLoginShell(processEnvironment()));
+    this.proxies = proxiesIn(env);
     const extra = this.get('path');
     // Windows spells it `Path`.
     const name = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH';

@@ -20,8 +20,8 @@ describe('providers', () => {
 
   test("an endpoint comes from its own provider's variables", () => {
     const env = { OPENAI_API_KEY: ' k\n', OPENAI_BASE_URL: '' };
-    expect(endpointFromEnv('openai', env)).toEqual({ key: 'k' });
-    expect(endpointFromEnv('local', env)).toEqual({});
+    expect(endpointFromEnv('openai', env)).toEqual({ key: 'k', proxies: {} });
+    expect(endpointFromEnv('local', env)).toEqual({ proxies: {} });
     expect(ALL.filter((provider) => !needsKey(provider))).toEqual(['local', 'ollama']);
   });
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { probeSandbox } from '../../src/repo/sandbox/probe';
 import { seatbeltLine } from '../../src/repo/sandbox/seatbelt';
-import { withLoginPath } from '../../src/system/login-path';
+import { withLoginShell } from '../../src/system/login-shell';
 import { cleanEnv, read, scratch, writeFiles } from '../support/scratch';
 import { project } from '../workspaces/project';
 
@@ -201,9 +201,16 @@ it('orders and quotes the rules for macOS', () => {
   expect(profile.match(/.*network.*/g)).toEqual(['(allow network-outbound (remote ip "localhost:5432"))']);
 });
 
-it("finds the login shell's PATH, whatever else the shell prints", async () => {
-  const HOME = scratch({ '.bash_profile': 'printf Welcome; export PATH="/my tools/bin:/usr/bin"' });
+it("finds the login shell's PATH and proxy, whatever else the shell prints", async () => {
+  const HOME = scratch({
+    '.bash_profile': 'printf Welcome; export PATH="/my tools/bin:/usr/bin" https_proxy=p:1 OTHER=1',
+  });
   const env = { HOME, PATH: '/usr/bin:/bin' };
-  expect((await withLoginPath({ ...env, SHELL: '/bin/bash' })).PATH).toBe('/my tools/bin:/usr/bin:/bin');
-  expect((await withLoginPath({ ...env, SHELL: '/missing' })).PATH).toBe(env.PATH);
+  expect(await withLoginShell({ ...env, SHELL: '/bin/bash' })).toEqual({
+    HOME,
+    SHELL: '/bin/bash',
+    PATH: '/my tools/bin:/usr/bin:/bin',
+    https_proxy: 'p:1',
+  });
+  expect((await withLoginShell({ ...env, SHELL: '/missing' })).PATH).toBe(env.PATH);
 });

@@ -64,7 +64,7 @@ export async function openGitHub(access: ProjectAccess, place: Place, signal: Ab
     auth,
     baseUrl: api,
     userAgent: 'reins',
-    request: { fetch: transportTo(api, signal) },
+    request: { fetch: transportTo(api, { signal, proxies: access.env }) },
   });
   const whole = (route: string): string => route.replace(' ', ' /repos/{owner}/{repo}');
   const explained = (error: unknown): never => {

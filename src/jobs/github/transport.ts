@@ -22,6 +22,7 @@ async function exchange(url: string, request: HttpRequest): Promise<{ response: 
     const response = await httpFetch(url, { ...request, signal: ending.signal });
     return { response, body: await response.text() };
   } catch (error) {
+    if (error instanceof UserError) throw error;
     throw new UserError(
       `${new URL(url).host} cannot be reached: ${messageOf(error)}`,
       'Check the network, and try again.',
@@ -34,7 +35,7 @@ async function exchange(url: string, request: HttpRequest): Promise<{ response: 
 /** A `fetch` for Octokit that waits out short rate limits, and goes nowhere but to `api`, whatever a reply says. */
 export function transportTo(
   api: string,
-  signal: AbortSignal,
+  way: Pick<HttpRequest, 'signal' | 'proxies'>,
 ): (url: string, request: HttpRequest) => Promise<Response> {
   const { origin, host } = new URL(api);
   async function send(url: string, request: HttpRequest, attempt: number): Promise<Response> {
@@ -43,7 +44,7 @@ export function transportTo(
         `${host} pointed to another server, which was not asked.`,
         'Check its address in device.json.',
       );
-    const { response, body } = await exchange(url, { ...request, signal });
+    const { response, body } = await exchange(url, { ...request, ...way });
     const { status, headers } = response;
     const moved = [301, 302, 307, 308].includes(status) ? headers.get('location') : null;
     if (moved && attempt < ATTEMPTS) return send(new URL(moved, url).href, request, attempt + 1);
@@ -55,7 +56,7 @@ export function transportTo(
         `Try again in ${Math.max(1, Math.ceil(pause / 60_000))} min. A token raises the limit, if you have none.`,
       );
     }
-    await wait(pause, signal);
+    await wait(pause, way.signal);
     return send(url, request, attempt + 1);
   }
   return (url, request) => send(url, request, 1);

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'pathe';
 import { type Environment, platform } from '../../system/machine';
+import { PROXY_VARIABLE } from '../../system/proxy';
 
 export const PATH_SEPARATOR = platform === 'win32' ? ';' : ':';
 
@@ -11,8 +12,6 @@ const PASSED_ON_WINDOWS =
 
 const CERTIFICATES =
   /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|GIT_SSL_CAINFO|PIP_CERT)$/;
-
-const PROXIES = /^(https?|all|no)_proxy$/i;
 
 const REGISTRY_SETTINGS =
   /^(npm_config_(registry|userconfig|cafile|strict_ssl)|(NPM|NODE_AUTH)_TOKEN|YARN_(NPM_)?REGISTRY.*|COREPACK_(NPM_.*|INTEGRITY_KEYS)|(PIP|UV)_(.*INDEX.*|FIND_LINKS|TRUSTED_HOST|CONFIG_FILE|NATIVE_TLS)|GO(PROXY|PRIVATE|NOPROXY|SUMDB|NOSUMDB|INSECURE)|CARGO_(REGISTRIES|HTTP)_.*)$/i;
@@ -53,13 +52,13 @@ export function certificatePaths(env: Environment): string[] {
 }
 
 /** What it takes to reach a host from this machine. */
-export const networkEnvironment = (env: Environment): Environment => pick(env, CERTIFICATES, PROXIES);
+export const networkEnvironment = (env: Environment): Environment => pick(env, CERTIFICATES, PROXY_VARIABLE);
 
 /** The whole environment of a command. Only one with network gets the user's registry settings. */
 export function commandEnvironment(env: Environment, network: boolean): Environment {
   return {
     ...pick(env, PASSED, ...(platform === 'win32' ? [PASSED_ON_WINDOWS] : [])),
-    ...(network ? pick(env, CERTIFICATES, PROXIES, REGISTRY_SETTINGS) : OFFLINE),
+    ...(network ? pick(env, CERTIFICATES, PROXY_VARIABLE, REGISTRY_SETTINGS) : OFFLINE),
     ...UNATTENDED,
     PATH: pathFolders(env).join(PATH_SEPARATOR),
   };
