@@ -15,6 +15,9 @@ export function clip(text: string, length: number): string {
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** So that the sentence after it does not read as its end. */
+export const asSentence = (text: string): string => (/[.!?…。！？]$/.test(text) ? text : `${text}.`);
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Names the first few and counts the rest. */

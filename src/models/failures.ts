@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { FailureKind } from '../domain/model';
+import { asSentence } from '../domain/text';
 
 /** A fault of the provider or of the way to it. */
 export class ModelFault extends Error {
@@ -28,7 +29,7 @@ const LEADS: Record<FailureKind, string> = {
 
 export function fault(kind: FailureKind, detail?: string, retryAfterMs?: number): ModelFault {
   const message = detail ? `${LEADS[kind]}: ${detail}` : LEADS[kind];
-  return new ModelFault(kind, /[.!?]$/.test(message) ? message : `${message}.`, retryAfterMs);
+  return new ModelFault(kind, asSentence(message), retryAfterMs);
 }
 
 /** Services give these under many statuses, so their words decide. */

@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TrustError } from '../../src/domain/trust';
 import { AGENT, installAgent } from '../support/agent';
-import { BAD_ADD, CALCULATOR, engineOn, GOOD_ADD, makeProject, openProject } from '../support/project';
+import {
+  BAD_ADD,
+  CALCULATOR,
+  engineOn,
+  FIX_ADD,
+  GOOD_ADD,
+  makeProject,
+  openProject,
+} from '../support/project';
 import { read, scratch, until, writeFiles } from '../support/scratch';
 
 const FIX = { edit: ['src/add.js', GOOD_ADD] };
@@ -176,6 +184,14 @@ test('a quota is waited out and a crash is retried, using no round; reported usa
     { ...reported, cost: 0.25 },
     { ...reported, cost: 0.5 },
   ]);
+});
+
+test('model_fallback takes over from an agent that refuses', async () => {
+  const refusal = [{ say: 'No' }, { end: { stopReason: 'refusal' } }];
+  const settings = { ...AGENT, model_fallback: 'local/scripted' };
+  const { run, agent } = await withAgent([refusal, refusal], { settings, script: [FIX_ADD] });
+  expect((await run('add')).status).toBe('needs_review');
+  expect(agent.prompts()).toHaveLength(1);
 });
 
 test('a turn is bounded in time', async () => {

@@ -1,7 +1,7 @@
 import type { FailureKind, ModelFailure } from '../../domain/model';
-import { clip, oneLine } from '../../domain/text';
+import { asSentence, clip, oneLine } from '../../domain/text';
 import { wait } from '../../system/clock';
-import { planRecovery } from '../client/recovery';
+import { planRecovery, streakIn } from '../client/recovery';
 import { Halted, QueuePaused } from '../endings';
 import type { Run } from '../run';
 import type { Agent } from './agents';
@@ -18,7 +18,7 @@ const LIMIT_AS_ANSWER =
 /** What went wrong in a turn that the agent itself ended. */
 export function faultOf({ model }: Agent, { ending, transcript }: Exchange): ModelFailure | undefined {
   const failure = (kind: FailureKind, words: string): ModelFailure => {
-    const message = `${model}: ${clip(oneLine(words), 700)}`;
+    const message = asSentence(`${model}: ${clip(oneLine(words), 700)}`);
     const retryAfterMs = kind === 'outage' ? quotaWait(words, Date.now()) : undefined;
     return { kind: retryAfterMs === undefined ? kind : 'overloaded', message, retryAfterMs };
   };
@@ -31,22 +31,15 @@ export function faultOf({ model }: Agent, { ending, transcript }: Exchange): Mod
 
 /** Resolves when the next turn may be tried. A quota is waited out; any other fault is met as a model's would be. */
 export async function recover(run: Run, { model }: Agent, failure: ModelFailure): Promise<void> {
-  const { journal, record, project, signal } = run;
-  const since = journal.events.slice(journal.events.findLastIndex(({ type }) => type === 'submitted') + 1);
-  const streak = since.flatMap((event) =>
-    event.type === 'model-failed' && event.kind !== 'overloaded' ? event.kind : [],
-  );
-  const { recovery, waitMs, next } = planRecovery(failure, {
-    streak: failure.kind === 'overloaded' ? [] : streak,
-    total: record.failures.filter((earlier) => earlier.recovery !== 'pause').length,
-    canFallBack: (project.settings.modelFallback ?? model) !== model,
-  });
-  await journal.append({
-    type: 'model-failed',
-    kind: failure.kind,
-    message: failure.message,
-    recovery,
-    waitMs,
+  const { journal, project, signal } = run;
+  const isQuota = (kind: FailureKind): boolean => kind === 'overloaded';
+  const streak = isQuota(failure.kind)
+    ? []
+    : streakIn(journal, ['submitted']).filter((kind) => !isQuota(kind));
+  const { recovery, waitMs, next } = await planRecovery(journal, project.settings, {
+    model,
+    failure,
+    streak,
   });
   if (recovery === 'pause') throw new QueuePaused(failure.message, SIGN_IN);
   if (recovery === 'halt')

@@ -19,7 +19,7 @@ import type { RunJournal } from '../../state/run-journal';
 import { wait } from '../../system/clock';
 import { Halted, QueuePaused } from '../endings';
 import type { ProjectAccess } from '../services';
-import { type Faults, planRecovery } from './recovery';
+import { planRecovery, streakIn } from './recovery';
 
 interface ClientOptions {
   access: ProjectAccess;
@@ -67,21 +67,15 @@ export class ModelClient {
 
   /** Resolves once a good reply is kept, or with a setback. Throws when the run or the queue must stop. */
   async send(question: Question): Promise<Setback | undefined> {
-    const { journal, signal } = this.options;
+    const { journal, settings, impatient, signal } = this.options;
     for (;;) {
       const result = await this.attemptWithFreshKey(question);
       signal?.throwIfAborted();
       if (result.ok) return undefined;
       const { failure } = result;
-      const { recovery, waitMs, next } = planRecovery(failure, this.faults(question.model));
-      await journal.append({
-        type: 'model-failed',
-        model: question.model,
-        kind: failure.kind,
-        message: failure.message,
-        recovery,
-        waitMs,
-      });
+      const streak = streakIn(journal, ['reply', 'answered']);
+      const fault = { model: question.model, failure, streak, impatient };
+      const { recovery, waitMs, next } = await planRecovery(journal, settings, fault);
       if (recovery === 'pause') throw new QueuePaused(failure.message, next);
       if (recovery === 'halt') throw new Halted('model', failure.message, next);
       if (recovery !== 'retry') return { recovery, failure };
@@ -112,22 +106,6 @@ export class ModelClient {
         if (setback?.recovery === 'fallback') asked = settings.modelFallback ?? asked;
       }
     };
-  }
-
-  private faults(model: string): Faults {
-    const { journal, settings } = this.options;
-    const lastGood = journal.events.findLastIndex(
-      (event) =>
-        event.type === 'reply' ||
-        event.type === 'answered' ||
-        (event.type === 'model-failed' && event.recovery === 'fallback'),
-    );
-    const streak = journal.events
-      .slice(lastGood + 1)
-      .flatMap((e) => (e.type === 'model-failed' ? e.kind : []));
-    const met = journal.record.failures.filter(({ recovery }) => recovery !== 'pause').length;
-    const total = this.options.impatient ? Infinity : met;
-    return { streak, total, canFallBack: (settings.modelFallback ?? model) !== model };
   }
 
   private async attemptWithFreshKey(question: Question): Promise<ModelResult> {

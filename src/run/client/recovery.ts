@@ -1,4 +1,7 @@
 import type { FailureKind, ModelFailure, Recovery } from '../../domain/model';
+import type { RunEvent } from '../../domain/run-events';
+import type { Settings } from '../../domain/settings';
+import type { RunJournal } from '../../state/run-journal';
 
 interface Rule {
   first: Recovery;
@@ -47,11 +50,13 @@ const MOST_FAULTS = 15;
 
 const FIRST_WAIT_MS = 500;
 
-export interface Faults {
-  /** The kinds met since the last good reply or change of model. */
+interface Fault {
+  model: string;
+  failure: ModelFailure;
+  /** The kinds met in a row before it. */
   streak: FailureKind[];
-  total: number;
-  canFallBack: boolean;
+  /** A person is waiting to hear of the first fault, so nothing is tried twice. */
+  impatient?: boolean;
 }
 
 interface Plan {
@@ -60,14 +65,48 @@ interface Plan {
   next: string;
 }
 
-export function planRecovery(failure: ModelFailure, { streak, total, canFallBack }: Faults): Plan {
+/** The kinds met since the last event that shows `progress`, or the last change of model. */
+export function streakIn({ events }: RunJournal, progress: RunEvent['type'][]): FailureKind[] {
+  const last = events.findLastIndex(
+    (event) =>
+      progress.includes(event.type) || (event.type === 'model-failed' && event.recovery === 'fallback'),
+  );
+  return events.slice(last + 1).flatMap((event) => (event.type === 'model-failed' ? event.kind : []));
+}
+
+function planOf(
+  { record }: RunJournal,
+  settings: Settings,
+  { model, failure, streak, impatient }: Fault,
+): Plan {
   const { first, times, then, next } = RULES[failure.kind];
   const tried = streak.filter((kind) => RULES[kind].first === first).length;
   const recovery = tried < times ? first : then;
   if (recovery === 'pause') return { recovery, next };
-  if (total >= MOST_FAULTS || (recovery === 'fallback' && !canFallBack)) return { recovery: 'halt', next };
+  const met = record.failures.filter((earlier) => earlier.recovery !== 'pause').length;
+  const canFallBack = (settings.modelFallback ?? model) !== model;
+  if (impatient || met >= MOST_FAULTS || (recovery === 'fallback' && !canFallBack))
+    return { recovery: 'halt', next };
   if (recovery !== 'retry') return { recovery, next };
   // The jitter keeps parallel runs from all coming back at once.
   const backoff = FIRST_WAIT_MS * 2 ** tried * (1 + Math.random() / 4);
   return { recovery, next, waitMs: Math.round(failure.retryAfterMs ?? backoff) };
+}
+
+/** Chooses the way out of a fault, and journals both. The caller takes it. */
+export async function planRecovery(journal: RunJournal, settings: Settings, fault: Fault): Promise<Plan> {
+  const plan = planOf(journal, settings, fault);
+  const {
+    model,
+    failure: { kind, message },
+  } = fault;
+  await journal.append({
+    type: 'model-failed',
+    model,
+    kind,
+    message,
+    recovery: plan.recovery,
+    waitMs: plan.waitMs,
+  });
+  return plan;
 }
