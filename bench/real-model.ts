@@ -1,10 +1,11 @@
 // A real model does one-function fixes, behind a server that speaks all three APIs, such as llama.cpp's.
 //   node bench/run.mjs real-model URL MODEL [--providers local,anthropic,openai] [--tasks 0-11]
-//     [--tool-calls true|false] [--max-output 200] [--window TOKENS]
-// Without --tool-calls and --window, both are learnt from the server.
+//     [--tool-calls true|false] [--max-output TOKENS] [--window TOKENS]
+// What the last three options do not give is learnt from the server.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
+import { oneLine } from '../src/domain/text';
 import { foldRun, roundsUsed } from '../src/state/run-record';
 import { withProject } from './support/project';
 import { writeAll } from './support/scratch';
@@ -44,14 +45,14 @@ const { positionals, values } = parseArgs({
     providers: { type: 'string', default: 'local,anthropic,openai' },
     tasks: { type: 'string', default: `0-${FIXES.length - 1}` },
     'tool-calls': { type: 'string' },
-    'max-output': { type: 'string', default: '200' },
+    'max-output': { type: 'string' },
     window: { type: 'string' },
   },
 });
 const [baseUrl, id] = positionals;
 assert(baseUrl && id, "Give the server's URL and the model's name.");
 const profile = {
-  maxOutput: Number(values['max-output']),
+  maxOutput: values['max-output'] && Number(values['max-output']),
   window: values.window && Number(values.window),
   toolCalls: values['tool-calls'] && values['tool-calls'] === 'true',
 };
@@ -70,7 +71,7 @@ async function attempt(provider: string, fix: (typeof FIXES)[number]): Promise<n
     const faults = record.failures.map(({ kind }) => kind).join(' ') || 'none';
     console.log(
       `${model} ${name}: ${phase}; rounds ${rounds}; faults ${faults}; tokens ${spend.input}+${spend.output}`,
-      halt ? `\n  ${halt.cause}: ${halt.message.split('\n')[0]} ${halt.next}` : '',
+      halt ? `\n  ${halt.cause}: ${oneLine(halt.message)} ${halt.next}` : '',
     );
     if (phase !== 'verified') {
       assert(['rounds', 'stuck', 'model', 'question', 'budget'].includes(halt?.cause), 'No clear stop.');

@@ -58,7 +58,7 @@ export const listTasks = defineTool({
   input: z.strictObject({
     status: z.enum(STATUSES).optional(),
     ready: z.boolean().optional(),
-    page: z.number().min(1).default(1),
+    page: z.number().int().min(1).default(1),
   }),
   async perform(engine, { status, ready, page }) {
     const { cards } = await engine.refresh();

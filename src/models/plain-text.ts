@@ -10,6 +10,11 @@ Tools:`;
 
 const EXAMPLE_TASK = `# Task
 Fix \`greet\` in greet.js. It must say Hello.
+Change only: greet.js
+
+<file path="greet.test.js">
+assert.equal(greet('Al'), 'Hello Al');
+</file>
 
 <file path="greet.js">
 export function greet(name) {

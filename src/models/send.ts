@@ -46,11 +46,13 @@ export async function sendRequest(
   const sent = plain ? plainRequest(request) : request;
   const connection = new Connection(provider, endpoint, options.idleMs ?? IDLE_MS, options.signal);
   const progress: Progress = { written: '', usage: {}, onText: options.onText };
+  let unread: string | undefined;
   try {
     const reply = await (ADAPTERS[provider] ?? sendChat)(connection, id, sent, progress).finally(() =>
       requireRoomLeft(progress.usage, options.window),
     );
     requireWholePrompt(provider, request, progress.usage.input);
+    unread = reply.text;
     const { text, calls } = turnOf(reply, request.tools, plain);
     const raw: RawTurn = {
       provider,
@@ -60,7 +62,7 @@ export async function sendRequest(
     };
     return { ok: true, turn: { text, calls, raw }, usage: usageOf(sent, progress) };
   } catch (error) {
-    const failure = connection.failureOf(error);
+    const failure = { ...connection.failureOf(error), reply: unread };
     return connection.billable
       ? { ok: false, failure, usage: usageOf(sent, progress) }
       : { ok: false, failure };

@@ -20,6 +20,16 @@ it('code in prose, a wordless question and an empty submission each get their ow
   expect(afterSubmit).toContain('edited nothing yet');
 });
 
+it('a malformed reply is quoted in its correction, and a question ends before the next step', async () => {
+  const broken = '<call name="edit"><file>src/add.js</file></call>';
+  const script = [{ text: broken }, { text: writeCall(ask('the sign\n')) }];
+  const project = await openProject({ script, settings: { model: 'local/scripted' } });
+  const models = { 'local/scripted': { toolCalls: false } };
+  writeFiles(project.env.REINS_HOME, { 'device.json': JSON.stringify({ models }) });
+  expect((await project.run('add')).run!.halt!.message).toBe('The model asks: the sign.');
+  expect(project.server.requests[1].last).toContain(`You wrote:\n${broken}\n\nNone of your last reply`);
+});
+
 it('a circle is seen even when each turn fills the window', async () => {
   const script = () => ({ ...reply(edit('src/add.js', 'a + b;', 'a;')), usage: { input: 3500 } });
   const project = await openProject({ script, server: { window: 4096 }, settings: { token_budget: '40k' } });

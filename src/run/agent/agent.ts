@@ -1,5 +1,6 @@
-import type { ModelFailure } from '../../domain/model';
+import type { ModelFailure, ToolCall } from '../../domain/model';
 import type { Step } from '../../domain/project';
+import { asSentence } from '../../domain/text';
 import { Halted } from '../endings';
 import { currentModel, isAgent } from '../model-choice';
 import type { Run } from '../run';
@@ -8,10 +9,20 @@ import { type Conversation, conversationOf } from './conversation';
 import { openConversation, reasonToRestart } from './opening';
 import { nudgeIfStuck } from './stuck';
 import { TOOL_SPECS } from './tools/catalog';
+import { capped } from './tools/tool';
 
-function correctionOf({ kind, message }: ModelFailure): string {
+const LONGEST_QUOTE = 1200;
+
+/** A reply that failed is no part of the conversation, so it is quoted. */
+function correctionOf({ services }: Run, { kind, message, reply }: ModelFailure): string {
+  const quote = capped(services.credentials.mask(reply ?? '').trim(), LONGEST_QUOTE, 'They were received.');
   const fault = kind === 'cut_off' ? 'It was cut off. Send smaller edits, over several replies.' : message;
-  return `None of your last reply was applied. ${fault}`;
+  return `${quote && `You wrote:\n${quote}\n\n`}None of your last reply was applied. ${fault}`;
+}
+
+function questionIn(call: ToolCall): Halted {
+  const message = asSentence(`The model asks: ${closingText(call)?.trim()}`);
+  return new Halted('question', message, 'Retry it with your answer.');
 }
 
 export function tell(run: Run, text: string, from: 'reins' | 'user' = 'reins'): Promise<void> {
@@ -29,7 +40,7 @@ async function request(run: Run, { opened, messages, tokens }: Conversation, ste
     onText: (delta) => run.services.stream({ task: run.task.id, run: run.id, delta }),
     keep: (turn, contextTokens) => run.journal.append({ type: 'reply', turn, contextTokens }, true),
   });
-  if (setback?.recovery === 'correct') await tell(run, correctionOf(setback.failure));
+  if (setback?.recovery === 'correct') await tell(run, correctionOf(run, setback.failure));
 }
 
 async function speak(run: Run, step: Step, conversation: Conversation | undefined): Promise<void> {
@@ -56,7 +67,6 @@ export async function workUntilSubmitted(run: Run, step: Step): Promise<string> 
     else if (comment !== undefined) await tell(run, `The user says: ${comment}`, 'user');
     else if (move?.kind !== 'answer') await speak(run, step, conversation);
     else if (move.call?.name !== 'ask') return closingText(move.call) ?? move.turn.text;
-    else
-      throw new Halted('question', `The model asks: ${closingText(move.call)}`, 'Retry it with your answer.');
+    else throw questionIn(move.call);
   }
 }

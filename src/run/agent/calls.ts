@@ -32,7 +32,7 @@ export async function contextOf(run: Run, step: Step): Promise<ToolContext> {
 async function perform(call: ToolCall, context: ToolContext): Promise<ToolResult> {
   const tool = WORK_TOOLS.find(({ spec }) => spec.name === call.name);
   try {
-    if (call.name === 'ask') throw new Refusal('ask takes a JSON object with question.');
+    if (call.name === 'ask') throw new Refusal('ask takes question, which must not be empty.');
     if (!tool)
       throw new Refusal(`There is no such tool. Use ${TOOL_SPECS.map(({ name }) => name).join(', ')}.`);
     return { callId: call.id, text: await tool.perform(call.input, context), failed: false };

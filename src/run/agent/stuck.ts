@@ -1,4 +1,5 @@
 import type { RunEvent } from '../../domain/run-events';
+import { asSentence } from '../../domain/text';
 import { Halted } from '../endings';
 import { sinceLastReply } from './conversation';
 import { OUT_OF_BOUNDS } from './tools/tool';
@@ -72,7 +73,7 @@ export function nudgeIfStuck(all: RunEvent[]): string | undefined {
     const last = events.at(-1);
     const refusal =
       last?.type === 'worked' ? last.results.find(({ failed }) => failed)?.text.split(SENTENCE_END)[0] : '';
-    throw new Halted('stuck', `${hopeless.cause} ${refusal ?? ''}`.trim(), hopeless.next ?? NEXT);
+    throw new Halted('stuck', asSentence(`${hopeless.cause} ${refusal ?? ''}`.trim()), hopeless.next ?? NEXT);
   }
   return found.find(({ count, limit }) => count === limit)?.nudge;
 }

@@ -3,6 +3,8 @@ import { clip } from '../../../domain/text';
 
 const MAX_LINES = 60;
 const MAX_LINE_LENGTH = 400;
+/** A file this short costs less to show than to ask for. */
+const FEW_LINES = 10;
 const MARGIN = 2;
 const LEAST_LIKENESS = 0.5;
 
@@ -42,5 +44,6 @@ export function nearMiss(lines: string[], wanted: string[]): string | undefined 
   const have = lines.map((line) => line.trim());
   const want = wanted.map((line) => line.trim());
   const start = bestAlignment(have, want) ?? bestLikeness(have, want);
-  return start === undefined ? undefined : excerpt(lines, start, wanted.length);
+  if (start !== undefined) return excerpt(lines, start, wanted.length);
+  return lines.length <= FEW_LINES ? excerpt(lines, 0, lines.length) : undefined;
 }

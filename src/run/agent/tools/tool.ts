@@ -46,11 +46,12 @@ export function defineTool<Input extends z.ZodObject>(tool: {
   changes: boolean;
   perform: (input: z.infer<Input>, context: ToolContext) => Promise<string>;
 }): Tool {
-  const usage = `${tool.name} takes a JSON object with ${Object.keys(tool.input.shape).join(', ')}`;
+  const usage = `${tool.name} takes ${Object.keys(tool.input.shape).join(', ')}`;
   return {
     spec: specOf(tool.name, tool.description, tool.input),
     changes: tool.changes,
     async perform(raw, context) {
+      if (raw === undefined) throw new Refusal(`The arguments are not valid JSON. ${usage}.`);
       // Some models send null for an argument that they mean to leave out.
       const given = Object.entries(raw ?? {}).filter(([, value]) => value !== null);
       const input = tool.input.safeParse(Object.fromEntries(given));
