@@ -1,4 +1,4 @@
-import type { ParseError, ParserPlugin } from '@babel/parser';
+import type { ParserPlugin } from '@babel/parser';
 import type { Node } from 'web-tree-sitter';
 import { clip, oneLine } from '../../domain/text';
 import type { Reader } from './languages/reader';
@@ -39,36 +39,6 @@ const DIALECTS: Partial<Record<Language, ParserPlugin[]>> = {
   tsx: ['typescript', 'jsx'],
   javascript: ['flow', 'jsx'],
 };
-const PROPOSALS: ParserPlugin[] = [
-  'decorators',
-  'decoratorAutoAccessors',
-  'deferredImportEvaluation',
-  'sourcePhaseImports',
-  'exportDefaultFrom',
-];
-
-const isParseError = (error: unknown): error is ParseError => error instanceof SyntaxError && 'loc' in error;
-
-/** Babel follows the language closely, so a script is at fault only where both parsers say so. */
-async function secondOpinion(path: string, text: string, dialect: ParserPlugin[]): Promise<Fault[]> {
-  const { parse } = await import('@babel/parser');
-  const dts = /\.d\.[cm]?ts$/.test(path);
-  const plugins = [
-    ...dialect.map((name): ParserPlugin => (name === 'typescript' ? [name, { dts }] : name)),
-    ...PROPOSALS,
-  ];
-  let complaints: unknown[];
-  try {
-    const lenient = { allowReturnOutsideFunction: true, allowUndeclaredExports: true, errorRecovery: true };
-    complaints = parse(text, { ...lenient, sourceType: 'unambiguous', plugins }).errors ?? [];
-  } catch (error) {
-    complaints = [error];
-  }
-  return complaints
-    .filter(isParseError)
-    .filter(({ message }) => !/decorator|already been declared/i.test(message))
-    .map(({ message, loc }) => ({ line: loc.line, message: message.replace(/ \(\d+:\d+\)$/, '') }));
-}
 
 export async function syntaxFaults(
   file: { path: string; text: string; language: Language },
@@ -79,6 +49,7 @@ export async function syntaxFaults(
     faults.slice(0, MOST_FAULTS).map((fault) => ({ ...fault, text: source.lineText(fault.line), certain }));
   if (!source.root.hasError) return describe(reader.faults?.(source) ?? [], false);
   const dialect = DIALECTS[file.language];
-  if (dialect) return describe(await secondOpinion(file.path, file.text, dialect), true);
-  return describe(grammarFaults(source.root), isBeyondDoubt(source));
+  if (!dialect) return describe(grammarFaults(source.root), isBeyondDoubt(source));
+  const { secondOpinion } = await import('./second-opinion');
+  return describe(secondOpinion(file.path, file.text, dialect), true);
 }
