@@ -42,12 +42,12 @@ test('a ring of 20,000 files is one tangle', () => {
   expect(tanglesOf(ring).map(({ size }) => size)).toEqual([20_000]);
 });
 
-test('the indexed search finds the duplicates that comparing every pair finds', () => {
+test('the indexed search finds the duplicates that comparing every pair finds', async () => {
   const runs = Array.from({ length: 24 }, (_, at) => at);
-  fc.assert(
-    fc.property(
+  await fc.assert(
+    fc.asyncProperty(
       fc.array(fc.subarray(runs, { minLength: 14 }), { minLength: 5, maxLength: 20 }),
-      (fingerprints) => {
+      async (fingerprints) => {
         const all = fingerprints.map((fingerprint, at) => ({
           path: `${at}`,
           name: 'f',
@@ -59,7 +59,7 @@ test('the indexed search finds the duplicates that comparing every pair finds', 
         }));
         const exhaustive = all.flatMap((copy, at) => originalOf(copy, all.slice(0, at), 85) ?? []);
         const summary = (found: typeof exhaustive) => found.map(({ copy, percent }) => [copy.path, percent]);
-        expect(summary(findDuplicates(all, 85))).toEqual(summary(exhaustive));
+        expect(summary(await findDuplicates(all, 85))).toEqual(summary(exhaustive));
       },
     ),
     { seed: 4 },

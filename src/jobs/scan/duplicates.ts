@@ -67,7 +67,8 @@ function findingFor(first: Placed, copies: Likeness[]): ScanFinding {
 export async function duplicateFindings({ tree, maintained, project }: Subject): Promise<ScanFinding[]> {
   const families: [Placed, Likeness[]][] = [];
   for (const paths of groupBy(maintained, ecosystemOfFile).values()) {
-    const likenesses = findDuplicates(await reusableFunctions(tree, paths), project.settings.maxSimilarity);
+    const functions = await reusableFunctions(tree, paths);
+    const likenesses = await findDuplicates(functions, project.settings.maxSimilarity);
     for (const family of familiesOf(outermost(likenesses).filter(isWorthSharing))) families.push(family);
   }
   const repeated = ([first, copies]: [Placed, Likeness[]]): number => lengthOf(first) * copies.length;

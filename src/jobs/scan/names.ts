@@ -102,13 +102,19 @@ export async function nameFindings({ tree, maintained }: Subject): Promise<ScanF
   const pace = pacer();
   const findings: ScanFinding[] = [];
   for (const paths of groupBy(maintained, ecosystemOfFile).values()) {
-    const namings: Naming[][] = [];
+    const byMeaning = new Map<string, Naming[]>();
     for (const [path, outline] of await tree.outlines(paths)) {
-      if (!outline.generated) namings.push(namingsIn(path, outline));
+      for (const naming of outline.generated ? [] : namingsIn(path, outline)) {
+        const alike = byMeaning.get(naming.meaning) ?? [];
+        alike.push(naming);
+        byMeaning.set(naming.meaning, alike);
+      }
       await pace();
     }
-    for (const alike of groupBy(namings.flat(), ({ meaning }) => meaning).values())
+    for (const alike of byMeaning.values()) {
       findings.push(...driftAmong(alike));
+      await pace();
+    }
   }
   return findings;
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../../domain/collections';
+import { pacer } from '../../system/pace';
 import type { CodeFunction } from './outline';
 
 /** A function and its file. */
@@ -57,13 +58,16 @@ export function originalOf(copy: Placed, functions: Placed[], percent: number): 
  * Each function that is more than `percent` like an earlier one. Two such functions must share one of their
  * rarest runs, so only those are indexed.
  */
-export function findDuplicates(functions: Placed[], percent: number): Likeness[] {
+export async function findDuplicates(functions: Placed[], percent: number): Promise<Likeness[]> {
+  const pace = pacer();
   const counts = new Map<number, number>();
   for (const { fingerprint = [] } of functions) {
     for (const run of fingerprint) counts.set(run, (counts.get(run) ?? 0) + 1);
+    await pace();
   }
   const holders = new Map<number, Placed[]>();
-  return functions.flatMap((copy) => {
+  const found: Likeness[] = [];
+  for (const copy of functions) {
     const runs = copy.fingerprint ?? [];
     const rarest = [...groupBy(runs, (run) => counts.get(run) ?? 0)]
       .sort(([a], [b]) => a - b)
@@ -75,6 +79,9 @@ export function findDuplicates(functions: Placed[], percent: number): Likeness[]
       const held = holders.get(run) ?? [];
       if (held.length < HOLDERS_PER_RUN) holders.set(run, [...held, copy]);
     }
-    return originalOf(copy, [...candidates], percent) ?? [];
-  });
+    const likeness = originalOf(copy, [...candidates], percent);
+    if (likeness) found.push(likeness);
+    await pace();
+  }
+  return found;
 }
