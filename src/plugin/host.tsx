@@ -4,11 +4,14 @@ import type { Cancel } from '../system/clock';
 import { ConfirmForm, PromptForm } from '../ui/dialogs/forms';
 import { strings } from '../ui/dialogs/strings';
 import { TrustForm } from '../ui/dialogs/trust-form';
+import type { Layout } from '../ui/graph/layout';
+import type { Part } from '../ui/graph/relations';
 import type { Host, MenuItem, Question, TextQuestion, ViewName } from '../ui/host';
 import type { Dialogs } from './dialogs';
 import { vaultPathOf } from './store';
 import { appLanguage, words } from './strings';
 import { showView } from './views/show-view';
+import type { Workers } from './workers/workers';
 
 export const HOVER_SOURCE = 'reins';
 
@@ -19,6 +22,7 @@ export class ObsidianHost implements Host, HoverParent {
   constructor(
     private readonly app: App,
     private readonly dialogs: Dialogs,
+    private readonly workers: Workers,
     /** The project's folder in the vault. */
     private readonly folder: string,
   ) {}
@@ -55,6 +59,10 @@ export class ObsidianHost implements Host, HoverParent {
 
   drawIcon(element: HTMLElement, name: string): void {
     setIcon(element, name);
+  }
+
+  layOut(part: Part): Promise<Layout> {
+    return this.workers.layouts.ask(part);
   }
 
   showMenu(groups: MenuItem[][], at: MouseEvent | HTMLElement): void {

@@ -10,10 +10,10 @@ import { watchAttention } from './attention';
 import { DeviceSettings } from './device';
 import { Dialogs } from './dialogs';
 import { ObsidianHost } from './host';
-import { OutlineWorker } from './outline/client';
 import { ObsidianStore, projectPath, vaultPathOf } from './store';
 import { words } from './strings';
 import { PreactView } from './views/preact-view';
+import { Workers } from './workers/workers';
 
 const SETTINGS_NOTE = 'REINS.md';
 const REFRESH_DELAY_MS = 100;
@@ -29,7 +29,7 @@ export class Projects {
   private readonly stale = new Set<LiveProject>();
   private readonly listeners = new Set<() => void>();
   private readonly closers = new Set<() => void>();
-  private readonly outlines = new OutlineWorker();
+  private readonly workers = new Workers();
   private readonly refreshSoon = debounce(() => this.refreshStale(), REFRESH_DELAY_MS, false);
 
   constructor(readonly app: App) {
@@ -106,7 +106,7 @@ export class Projects {
   }
 
   host(folder: string): ObsidianHost {
-    return new ObsidianHost(this.app, this.dialogs, folder);
+    return new ObsidianHost(this.app, this.dialogs, this.workers, folder);
   }
 
   async store(folder: string): Promise<NoteStore> {
@@ -157,7 +157,7 @@ export class Projects {
     for (const action of this.closers) action();
     this.dialogs.close();
     await Promise.all(this.all().map((project) => project.close()));
-    this.outlines.close();
+    this.workers.close();
   }
 
   private announce(): void {
@@ -180,7 +180,7 @@ export class Projects {
       store,
       env,
       endpoint: (provider) => this.device.endpoint(provider),
-      outlineOf: (path, text) => this.outlines.outlineOf(path, text),
+      outlineOf: (path, text) => this.workers.outlines.ask({ path, text }),
     });
   }
 }

@@ -2,6 +2,7 @@ import { TFile, type TFolder, Vault } from 'obsidian';
 import { dirname, join, relative } from 'pathe';
 import { isWithin } from '../domain/paths';
 import { toText } from '../domain/text';
+import { mapInSlices } from '../vault/slices';
 import type { NoteFile, NoteStore } from '../vault/store';
 
 /** Obsidian decodes and encodes a whole note to change it, which would not keep these. */
@@ -32,7 +33,7 @@ export class ObsidianStore implements NoteStore {
     if (!top) return [];
     const files = folder === '' ? top.children.filter((child) => child instanceof TFile) : filesUnder(top);
     const prefix = folder === '' ? '' : `${folder}/`;
-    return files.map(({ path, stat }) => ({
+    return mapInSlices(files, ({ path, stat }) => ({
       path: prefix + path.slice(indexed === '' ? 0 : indexed.length + 1),
       size: stat.size,
       modified: stat.mtime,
@@ -40,7 +41,7 @@ export class ObsidianStore implements NoteStore {
   }
 
   listVault(): Promise<string[]> {
-    return Promise.resolve(this.vault.getFiles().map(({ path }) => projectPath(this.vaultPath, path)));
+    return mapInSlices(this.vault.getFiles(), ({ path }) => projectPath(this.vaultPath, path));
   }
 
   readBytes(path: string): Promise<Uint8Array | undefined> {

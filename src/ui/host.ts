@@ -1,5 +1,7 @@
 import type { Grant } from '../domain/trust';
 import type { Cancel } from '../system/clock';
+import type { Layout } from './graph/layout';
+import type { Part } from './graph/relations';
 import type { Language } from './language';
 
 export type ViewName =
@@ -53,6 +55,8 @@ export interface Host {
   showView(name: ViewName, task?: string): void;
   /** `name` is a Lucide icon's. */
   drawIcon(element: HTMLElement, name: string): void;
+  /** Off the thread that draws. */
+  layOut(part: Part): Promise<Layout>;
   /** Lines divide the groups. */
   showMenu(groups: MenuItem[][], at: MouseEvent | HTMLElement): void;
   /** Gives the way to take the notice down early. */

@@ -19,7 +19,9 @@ export class LiveProject {
   pausedHere = false;
   private opening: Promise<Engine> | undefined;
   private unsubscribe: Cancel | undefined;
-  private cards: Map<string, Card> | undefined;
+  /** Where each task's card is. It outlives a board, since the next one seldom moves any. */
+  private places = new Map<string, number>();
+  private placedFor: Card[] | undefined;
   private atWork: TaskEntry[] | undefined;
   private readonly listeners = new Set<() => void>();
 
@@ -35,8 +37,13 @@ export class LiveProject {
 
   card(id: string): Card | undefined {
     if (this.state.phase !== 'ready') return undefined;
-    this.cards ??= new Map(this.state.board.cards.map((card) => [card.task.id, card]));
-    return this.cards.get(id);
+    const { cards } = this.state.board;
+    const card = cards[this.places.get(id) ?? -1];
+    if (card?.task.id === id) return card;
+    if (this.placedFor === cards) return undefined;
+    [this.places, this.placedFor] = [new Map(), cards];
+    cards.forEach(({ task }, place) => this.places.set(task.id, place));
+    return this.card(id);
   }
 
   /** The tasks that hold a slot now. */
@@ -132,10 +139,11 @@ export class LiveProject {
   }
 
   private set(state: ProjectState): void {
+    if (state.phase === 'ready' && this.state.phase === 'ready' && state.board === this.state.board) return;
     const isPaused = (at: ProjectState): boolean => at.phase === 'ready' && at.board.paused !== undefined;
     if (isPaused(this.state) && !isPaused(state)) this.pausedHere = false;
     this.state = state;
-    this.cards = this.atWork = undefined;
+    this.atWork = undefined;
     for (const listener of this.listeners) listener();
   }
 }

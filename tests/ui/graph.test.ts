@@ -2,27 +2,28 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withColourGroups } from '../../src/ui/graph/colour-groups';
 import { failingSteps } from '../../src/ui/graph/failing-steps';
-import { layOut, NODE } from '../../src/ui/graph/layout';
+import { layOut } from '../../src/ui/graph/lay-out';
+import { NODE } from '../../src/ui/graph/layout';
 import { neighbourhoodOf, overviewOf, relationsOf } from '../../src/ui/graph/relations';
 
-function graphOf(dependencies: number[][]) {
+function graphOf(dependencies: number[][], done: number[] = []) {
   const tasks = dependencies.map((needs, id) => ({
     id: `${id}`,
     title: `${id}`,
     path: `tasks/${id}.md`,
-    status: 'todo',
+    status: done.includes(id) ? 'done' : 'todo',
     contracts: [],
     links: [],
     dependsOn: [...new Set(needs)].map(String),
   }));
   const cards = tasks.map((task) => ({ task, stale: [] }));
-  return relationsOf({ project: { tasks, contracts: [], decisions: [] }, cards });
+  return relationsOf({ project: { contracts: [], decisions: [] }, cards });
 }
 
 test('any graph, with cycles or loose tasks, gets a picture in which no nodes overlap', async () => {
   const graphs = fc.array(fc.array(fc.nat(9), { maxLength: 3 }), { minLength: 1, maxLength: 10 });
   const property = fc.asyncProperty(graphs, async (dependencies) => {
-    const { places, lines, width, height } = await layOut(overviewOf(graphOf(dependencies), []));
+    const { places, lines, width, height } = layOut(overviewOf(await graphOf(dependencies), []));
     const all = [...places.values()];
     expect(all).toHaveLength(dependencies.length);
     expect([...lines.values()].join()).not.toContain('NaN');
@@ -40,11 +41,26 @@ test('any graph, with cycles or loose tasks, gets a picture in which no nodes ov
 test.for([
   ['a hub', Array.from({ length: 5000 }, (_, id) => (id > 0 ? [0] : []))],
   ['a tangle', Array.from({ length: 80 }, (_, id) => [...Array(id).keys()])],
-])('%s is cut down around its focus', ([, dependencies]) => {
-  const { nodes, edges } = neighbourhoodOf(graphOf(dependencies), 'tasks/70.md');
+])('%s is cut down around its focus', async ([, dependencies]) => {
+  const { nodes, edges } = neighbourhoodOf(await graphOf(dependencies), 'tasks/70.md');
   expect(nodes.map(({ id }) => id)).toEqual(expect.arrayContaining(['70', '0']));
   expect(nodes.length).toBeLessThanOrEqual(50);
   expect(edges.length).toBeLessThanOrEqual(90);
+});
+
+const CHAIN = Array.from({ length: 10_000 }, (_, id) => id);
+
+test.for([
+  ['the longer of two ways', [[], [0], [0], [2], [1, 3]], [], [0, 2, 3, 4]],
+  ['what a finished task leaves', [[], [0], [1], [2], [3], [4]], [2], [3, 4, 5]],
+  ['a chain beside a cycle', [[1], [0], [], [2]], [], [2, 3]],
+  ['nothing, where no task waits', [[], []], [], []],
+  ['a chain of any length', CHAIN.map((id) => (id > 0 ? [id - 1] : [])), [], CHAIN],
+])('the critical path is %s', async ([, dependencies, done, expected]) => {
+  const { critical, edges } = await graphOf(dependencies, done);
+  expect(critical).toEqual(expected.map((id) => `tasks/${id}.md`));
+  const thick = [...new Set([...edges.values()].flat())].filter(({ kind }) => kind === 'critical');
+  expect(thick.map(({ to }) => to).sort()).toEqual(critical.slice(1).sort());
 });
 
 test('steps that failed are listed worst first, under their flows', () => {

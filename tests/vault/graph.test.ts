@@ -36,11 +36,11 @@ test('order, dependents and the critical path', async () => {
     d: 'depends_on: [c, b]',
     e: 'depends_on: d',
   };
-  const graph = new TaskGraph((await tasksOf(keys)).project.tasks);
+  const graph = TaskGraph.of((await tasksOf(keys)).project.tasks);
   expect(graph.withDependencies(['e'])).toEqual(['a', 'c', 'b', 'd', 'e']);
   expect(graph.withDependencies(['d'], ({ status }) => status !== 'done')).toEqual(['c', 'b', 'd']);
   expect(graph.allDependents('c')).toEqual(['d', 'e']);
-  expect(graph.criticalPath()).toEqual(['b', 'd', 'e']);
+  expect(['a', 'b', 'd'].map((id) => graph.remainingPath(id))).toEqual([0, 3, 2]);
 });
 
 test('a task is found by id, name or path in any case', async () => {
@@ -68,11 +68,11 @@ test('a chain of 10,000, and the same closed to a ring', async () => {
   );
   const chain = await linkTasks(store, notes, around);
   expect(chain.problems).toEqual([]);
-  expect(new TaskGraph(chain.tasks).criticalPath()).toHaveLength(10_000);
+  expect(TaskGraph.of(chain.tasks).remainingPath('t0')).toBe(10_000);
 
   const ring = await linkTasks(store, notes.with(0, after(0, 9999)), around, chain);
   expect(ring.links.filter((link, index) => link !== chain.links[index])).toHaveLength(1);
   expect(ring.tasks.every(({ broken }) => broken)).toBe(true);
   expect(ring.problems[0].message).toContain('and 9990 more');
-  expect(new TaskGraph(ring.tasks).withDependencies(['t5'])).toHaveLength(10_000);
+  expect(TaskGraph.of(ring.tasks).withDependencies(['t5'])).toHaveLength(10_000);
 });

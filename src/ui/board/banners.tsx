@@ -14,8 +14,9 @@ export function Banners(): VNode {
   const live = useProject();
   const { project, cards, paused } = useBoard();
   const errors = project.problems.filter(({ severity }) => severity !== 'warning');
-  const onCards = new Set(errors.length > 0 ? cards.map(({ task }) => task.path) : []);
-  const problems = errors.filter(({ path }) => !onCards.has(path));
+  const homeless = new Set(errors.map(({ path }) => path));
+  if (homeless.size > 0) for (const { task } of cards) homeless.delete(task.path);
+  const problems = errors.filter(({ path }) => homeless.has(path));
   return (
     <div class="reins-banners reins-stack" role="status">
       {paused && (

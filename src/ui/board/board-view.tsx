@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { Status } from '../../domain/task';
 import { useBoard, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
@@ -19,7 +19,7 @@ export function BoardView(): VNode {
   const { cards } = useBoard();
   const [filter, setFilter] = useState<Filter>({});
   const [grouping, setGrouping] = useState<Grouping>('none');
-  const shown = filtered(cards, filter);
+  const shown = useMemo(() => filtered(cards, filter), [cards, filter]);
   return (
     <>
       {cards.length > 0 && <Toolbar {...{ filter, setFilter, grouping, setGrouping }} />}

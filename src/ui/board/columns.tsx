@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId, useMemo, useState } from 'preact/hooks';
 import type { Card } from '../../domain/board';
+import { groupBy } from '../../domain/collections';
 import { type Priority, type Status, STATUSES } from '../../domain/task';
 import { figure } from '../../reports/figures';
 import { perform } from '../actions';
@@ -9,13 +10,12 @@ import { useProject, useStrings } from '../hooks';
 import { STATUS_LOOKS } from '../parts/badge';
 import { Icon } from '../parts/icon';
 import { common } from '../strings';
-
 import { grouped, type Grouping, inOrder } from './filter';
 import { moveFocus, useKeptFocus } from './focus';
 import { moveTo } from './moves';
 import { strings } from './strings';
 import { TaskCard } from './task-card';
-import { type Row, Windowed } from './windowed';
+import { type Rows, Windowed } from './windowed';
 
 interface ColumnProps {
   status: Status;
@@ -25,21 +25,24 @@ interface ColumnProps {
   onDrag: (id: string | undefined) => void;
 }
 
-function useRows({ cards, grouping, onDrag }: ColumnProps): Row[] {
+function useRows({ cards, grouping, onDrag }: ColumnProps): Rows {
   const { priority } = useStrings(common);
   const { untagged } = useStrings(strings);
   const titleOf = (name: string): string => {
     if (grouping === 'priority') return priority[name as Priority];
     return grouping === 'folder' ? name : name ? `#${name}` : untagged;
   };
-  return grouped(inOrder(cards), grouping).flatMap(([name, members]) => {
-    const rows = members.map((card) => ({
-      key: `${name}\n${card.task.path}`,
-      draw: () => <TaskCard card={card} onDrag={onDrag} />,
-    }));
-    const heading = { key: name, draw: () => <h3 class="reins-group reins-clip">{titleOf(name)}</h3> };
-    return grouping === 'none' ? rows : [heading, ...rows];
-  });
+  const groups = useMemo(() => grouped(inOrder(cards), grouping), [cards, grouping]);
+  const headings = grouping === 'none' ? 0 : groups.length;
+  function* walk(): ReturnType<Rows['walk']> {
+    for (const [name, members] of groups) {
+      if (headings > 0)
+        yield { key: name, draw: () => <h3 class="reins-group reins-clip">{titleOf(name)}</h3> };
+      for (const card of members)
+        yield { key: `${name}\n${card.task.path}`, draw: () => <TaskCard card={card} onDrag={onDrag} /> };
+    }
+  }
+  return { count: groups.reduce((sum, [, members]) => sum + members.length, headings), walk };
 }
 
 function Column(props: ColumnProps): VNode {
@@ -87,11 +90,11 @@ export function Columns({ cards, grouping, standing }: ColumnsProps): VNode {
   const [onDrag] = useState(
     () => (id: string | undefined) => setDragged(id === undefined ? id : project.card(id)),
   );
+  const byStatus = useMemo(() => groupBy(cards, ({ status }) => status), [cards]);
   return (
     <div class="reins-columns" onKeyDown={moveFocus} onFocusIn={useKeptFocus()}>
       {STATUSES.map((status) => {
-        const own = cards.filter((card) => card.status === status);
-
+        const own = byStatus.get(status) ?? [];
         if (own.length === 0 && !standing.includes(status)) return null;
         return <Column key={status} {...{ status, grouping, dragged, onDrag }} cards={own} />;
       })}

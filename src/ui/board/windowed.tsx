@@ -5,31 +5,38 @@ const ASSUMED_HEIGHT = 80;
 /** Drawn beyond the visible part, so that scrolling and the arrow keys always find the next row. */
 const MARGIN = 600;
 
-export interface Row {
+interface Row {
   key: string;
   draw: () => VNode;
 }
 
+/** They are made only as far down as the view reaches. */
+export interface Rows {
+  count: number;
+  walk: () => Iterable<Row>;
+}
+
 function slice(
-  rows: Row[],
+  rows: Rows,
   heights: Map<string, number>,
   top: number,
   bottom: number,
 ): [number, Row[], number] {
   const shown: Row[] = [];
-  let [offset, above, below] = [0, 0, 0];
-  for (const row of rows) {
+  let [offset, above, left] = [0, 0, rows.count];
+  for (const row of rows.walk()) {
+    if (offset > bottom) break;
     const height = heights.get(row.key) ?? ASSUMED_HEIGHT;
     if (offset + height < top) above += height;
-    else if (offset > bottom) below += height;
     else shown.push(row);
     offset += height;
+    left--;
   }
-  return [above, shown, below];
+  return [above, shown, left * ASSUMED_HEIGHT];
 }
 
 /** A scrolling list that draws only the rows near the view. Rows may differ in height. */
-export function Windowed({ rows }: { rows: Row[] }): VNode {
+export function Windowed({ rows }: { rows: Rows }): VNode {
   const list = useRef<HTMLUListElement>(null);
   const heights = useMemo(() => new Map<string, number>(), []);
   const [top, setTop] = useState(0);

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { useStrings } from '../hooks';
 import type { Question, TextQuestion } from '../host';
 import { Button } from '../parts/button';
+import { isSendKey } from '../parts/keys';
 import { common } from '../strings';
 
 interface FormProps extends Omit<Question, 'title'> {
@@ -29,7 +30,7 @@ export function DialogForm({
     <form
       class="reins-dialog reins-stack"
       onSubmit={send}
-      onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && send(event)}
+      onKeyDown={(event) => isSendKey(event) && send(event)}
     >
       {description && <p class="reins-dialog-description">{description}</p>}
       {children}

@@ -6,11 +6,12 @@ import { useBoard, useLoaded, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { SearchBox } from '../parts/search-box';
 import { Empty, WhenLoaded } from '../parts/states';
+import { searchFor } from '../search';
 import { exportCanvas } from './canvas';
-import { layOut } from './layout';
+import { edgeKey } from './layout';
 import { type Finder, Nodes, Overview, Selected } from './panel';
 import { Picture } from './picture';
-import { edgeKey, neighbourhoodOf, overviewOf, type Relations, relationsOf } from './relations';
+import { neighbourhoodOf, overviewOf, type Relations, relationsOf } from './relations';
 import { strings } from './strings';
 
 const MOST_STARTS = 20;
@@ -22,19 +23,18 @@ function startsOf({ cards }: Board, { critical }: Relations): string[] {
 }
 
 function matchesOf({ nodes }: Relations, search: string): string[] {
-  const wanted = search.trim().toLowerCase();
-  return [...nodes.values()]
-    .filter((node) =>
-      `${node.title} ${node.kind === 'task' ? node.id : node.path}`.toLowerCase().includes(wanted),
-    )
-    .map(({ path }) => path);
+  const isFound = searchFor(search);
+  const paths: string[] = [];
+  for (const node of nodes.values()) {
+    if (isFound([node.title, node.kind === 'task' ? node.id : node.path])) paths.push(node.path);
+  }
+  return paths;
 }
 
-function Graph({ task }: { task?: string }): VNode {
+function Graph({ task, relations }: { task?: string; relations: Relations }): VNode {
   const text = useStrings(strings);
   const project = useProject();
   const board = useBoard();
-  const relations = useMemo(() => relationsOf(board), [board.project]);
   // Chosen once, so that the picture stays still while tasks run.
   const [starts] = useState(() => startsOf(board, relations));
   const [chosenFocus, setFocus] = useState(() => project.card(task ?? '')?.task.path);
@@ -46,7 +46,11 @@ function Graph({ task }: { task?: string }): VNode {
     [relations, focus],
   );
   const shape = [...part.nodes.map(({ path }) => path), ...part.edges.map(edgeKey)].join('\0');
-  const loaded = useLoaded(() => layOut(part), [shape]);
+  const loaded = useLoaded(() => project.host.layOut(part), [shape]);
+  const matches = useMemo(
+    () => (search.trim() === '' ? undefined : matchesOf(relations, search)),
+    [relations, search],
+  );
   if (relations.nodes.size === 0) return <Empty icon="network" title={text.empty} hint={text.emptyHint} />;
 
   const show = (path: string | undefined): void => {
@@ -57,12 +61,16 @@ function Graph({ task }: { task?: string }): VNode {
   };
   const save = (): Promise<boolean> =>
     project.attempt(async ({ vault }) => {
-      const drawing = { part, layout: await layOut(part), cards: board.cards, labels: text.edges };
+      const drawing = {
+        part,
+        layout: await project.host.layOut(part),
+        cards: board.cards,
+        labels: text.edges,
+      };
       project.host.openNote(await exportCanvas(vault.store, text.canvasName, drawing));
     });
   const finder: Finder = { relations, show };
   const node = relations.nodes.get(selected ?? '');
-  const matches = search.trim() === '' ? undefined : matchesOf(relations, search);
   return (
     <>
       <div class="reins-toolbar">
@@ -101,5 +109,11 @@ function Graph({ task }: { task?: string }): VNode {
   );
 }
 
-/** Starts afresh when it is asked to show another task. */
-export const GraphView = ({ task }: ViewProps): VNode => <Graph key={task} task={task} />;
+export function GraphView({ task }: ViewProps): VNode {
+  const board = useBoard();
+  const loaded = useLoaded(() => relationsOf(board), [board.project]);
+  // It starts afresh when it is asked to show another task.
+  return (
+    <WhenLoaded loaded={loaded}>{(relations) => <Graph key={task} {...{ task, relations }} />}</WhenLoaded>
+  );
+}

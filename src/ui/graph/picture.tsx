@@ -4,9 +4,9 @@ import { classes } from '../format';
 import { useHost, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { onKeys } from '../parts/keys';
-import { type Layout, nextTo } from './layout';
+import { edgeKey, type Layout, nextTo } from './layout';
 import { NodeBox } from './node';
-import { type Edge, edgeKey, type EdgeKind, otherEnd, type Part, type Relations } from './relations';
+import { type Edge, type EdgeKind, otherEnd, type Part, type Relations } from './relations';
 import { strings } from './strings';
 import { useCamera } from './use-camera';
 

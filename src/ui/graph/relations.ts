@@ -1,6 +1,9 @@
-import type { Board } from '../../domain/board';
+import type { Board, Card } from '../../domain/board';
+import { addTo } from '../../domain/collections';
 import type { Decision } from '../../domain/project';
-import { TaskGraph } from '../../vault/graph/task-graph';
+import { mapInSlices } from '../../vault/slices';
+import { longestChain } from './critical-path';
+import { edgeKey } from './layout';
 
 /** A note, known by its path. */
 export type Node = { path: string; title: string } & (
@@ -35,54 +38,55 @@ const MOST_NODES = 50;
 const MOST_EDGES = 90;
 const FOCUS_DEPTH = 2;
 
-export function relationsOf({ project, cards }: Board): Relations {
-  const all: Node[] = [
-    ...project.contracts.map(({ path, title }) => ({ kind: 'contract' as const, path, title })),
-    ...project.decisions.map(({ path, title, status }) => ({
-      kind: 'decision' as const,
-      path,
-      title,
-      status,
-    })),
-    ...project.tasks.map(({ path, title, id }) => ({ kind: 'task' as const, path, title, id })),
-  ];
-  const nodes = new Map(all.map((node) => [node.path, node]));
-  const edges = new Map(all.map(({ path }): [string, Edge[]] => [path, []]));
+const notesBehind = ({ task, stale, run }: Card): Set<string> =>
+  new Set([...task.contracts, ...task.links, ...stale, ...Object.keys(run?.proof?.restsOn ?? {})]);
+
+async function markCritical(edges: Relations['edges'], unfinished: string[]): Promise<string[]> {
+  const needs = (path: string): Edge[] =>
+    edges.get(path)?.filter(({ to, kind }) => to === path && kind === 'needs') ?? [];
+  const chain = await longestChain(unfinished, (path) => needs(path).map(({ from }) => from));
+  await mapInSlices(chain, (path, place) => {
+    for (const edge of needs(path)) if (edge.from === chain[place - 1]) edge.kind = 'critical';
+  });
+  return chain.length > 1 ? chain : [];
+}
+
+/** In slices, since it walks every task. */
+export async function relationsOf({ project, cards }: Board): Promise<Relations> {
+  const nodes = new Map<string, Node>();
+  for (const { path, title } of project.contracts) nodes.set(path, { kind: 'contract', path, title });
+  for (const { path, title, status } of project.decisions)
+    nodes.set(path, { kind: 'decision', path, title, status });
+  const pathsById = new Map<string, string>();
+  const unfinished: string[] = [];
+  await mapInSlices(cards, ({ task: { path, title, id, status } }) => {
+    nodes.set(path, { kind: 'task', path, title, id });
+    if (!pathsById.has(id)) pathsById.set(id, path);
+    if (status !== 'done' && status !== 'cancelled') unfinished.push(path);
+  });
+
+  const edges = new Map<string, Edge[]>();
   const link = (from: string | undefined, to: string | undefined, kind: EdgeKind): void => {
     if (from === undefined || to === undefined || from === to || !nodes.has(from) || !nodes.has(to)) return;
     const edge = { from, to, kind };
-    for (const end of [from, to]) edges.get(end)?.push(edge);
+    for (const end of [from, to]) addTo(edges, end, edge);
   };
-
-  const graph = new TaskGraph(project.tasks);
-  const chain = graph.criticalPath().flatMap((id) => graph.get(id)?.path ?? []);
-  const before = new Map(chain.map((path, place) => [path, chain[place - 1]]));
-  for (const { task, stale, run } of cards) {
-    for (const id of task.dependsOn) {
-      const from = graph.get(id)?.path;
-      link(from, task.path, before.get(task.path) === from ? 'critical' : 'needs');
+  await mapInSlices(cards, (card) => {
+    const { path, dependsOn } = card.task;
+    for (const id of dependsOn) link(pathsById.get(id), path, 'needs');
+    for (const note of notesBehind(card)) {
+      if (nodes.get(note)?.kind !== 'task') link(note, path, card.stale.includes(note) ? 'stale' : 'guides');
     }
-    const notes = new Set([
-      ...task.contracts,
-      ...task.links,
-      ...stale,
-      ...Object.keys(run?.proof?.restsOn ?? {}),
-    ]);
-    for (const note of notes) {
-      if (nodes.get(note)?.kind !== 'task') link(note, task.path, stale.includes(note) ? 'stale' : 'guides');
-    }
-  }
+  });
   for (const { path, supersededBy } of project.decisions) link(path, supersededBy, 'superseded');
-  return { nodes, edges, critical: chain.length > 1 ? chain : [] };
+  return { nodes, edges, critical: await markCritical(edges, unfinished) };
 }
-
-export const edgeKey = ({ from, to }: Edge): string => `${from}\n${to}`;
 
 export const otherEnd = ({ from, to }: Edge, path: string): string => (from === path ? to : from);
 
 /** The starts, then their neighbours, nearest first. */
-function* around({ edges }: Relations, starts: string[], depth: number): Generator<string> {
-  const distances = new Map(starts.filter((path) => edges.has(path)).map((path) => [path, 0]));
+function* around({ nodes, edges }: Relations, starts: string[], depth: number): Generator<string> {
+  const distances = new Map(starts.filter((path) => nodes.has(path)).map((path) => [path, 0]));
   for (const [path, distance] of distances) {
     yield path;
     for (const edge of distance < depth ? (edges.get(path) ?? []) : []) {

@@ -21,7 +21,7 @@ interface Camera {
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
-/** It frames each new layout, and a resized pane until the user has moved it. `start` is shown if not all can be. */
+/** It frames each different layout, and a resized pane until the user has moved it. `start` is shown if not all can be. */
 export function useCamera(
   pane: RefObject<HTMLElement | null>,
   layout: Layout,
@@ -59,7 +59,7 @@ export function useCamera(
     const observer = new view.ResizeObserver(frame);
     observer.observe(pane.current);
     return () => observer.disconnect();
-  }, [layout]);
+  }, [JSON.stringify([...layout.places])]);
   return {
     pose,
     fit: () => move(() => framed(ZOOM.least)),

@@ -5,10 +5,9 @@ import { openPlans, planOf } from '../../jobs/planner/names';
 import type { Plan } from '../../jobs/planner/view';
 import { noteName } from '../../vault/notes/links';
 import type { ViewProps } from '../frame';
-import { layOut } from '../graph/layout';
 import { Picture } from '../graph/picture';
 import { overviewOf, type Relations, relationsOf } from '../graph/relations';
-import { useBoard, useEngine, useLoaded, useProject, useStrings } from '../hooks';
+import { useBoard, useEngine, useHost, useLoaded, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { NoteLink } from '../parts/note-link';
 import { Select } from '../parts/select';
@@ -18,8 +17,9 @@ import { planGoal } from './planning';
 import { strings } from './strings';
 
 /** The plan's tasks and contracts, what they wait for, and the task that they were split from. */
-function relationsOfPlan({ project, cards }: Board, plan: Plan): Relations {
-  const own = project.tasks.filter(({ id }) => plan.tasks.some((task) => task.id === id));
+function relationsOfPlan({ project, cards }: Board, plan: Plan): Promise<Relations> {
+  const planned = new Set(plan.tasks.map(({ id }) => id));
+  const own = project.tasks.filter(({ id }) => planned.has(id));
   const ids = new Set(own.flatMap(({ id, dependsOn, partOf }) => [id, ...dependsOn, partOf]));
   const lastParts = own.filter(({ id }) => !own.some(({ dependsOn }) => dependsOn.includes(id)));
   const shown = cards
@@ -36,26 +36,23 @@ function relationsOfPlan({ project, cards }: Board, plan: Plan): Relations {
     files: [],
     declarations: [],
   }));
-  const tasks = shown.map(({ task }) => task);
-  return relationsOf({ cards: shown, project: { ...project, tasks, contracts, decisions: [] } });
+  return relationsOf({ cards: shown, project: { ...project, contracts, decisions: [] } });
 }
 
 function Drawing({ plan }: { plan: Plan }): VNode {
   const text = useStrings(strings);
-  const board = useBoard();
+  const [host, board] = [useHost(), useBoard()];
   const [selected, select] = useState<string>();
-  const relations = useMemo(() => relationsOfPlan(board, plan), [plan]);
-  const part = useMemo(() => overviewOf(relations, []), [relations]);
-  const loaded = useLoaded(() => layOut(part), [JSON.stringify(part)]);
+  const loaded = useLoaded(async () => {
+    const relations = await relationsOfPlan(board, plan);
+    const part = overviewOf(relations, []);
+    return { relations, part, layout: await host.layOut(part) };
+  }, [plan]);
   return (
     <div class="reins-review-body">
       <WhenLoaded loaded={loaded}>
-        {(layout) => (
-          <Picture
-            {...{ relations, part, layout, selected, select }}
-            start={plan.tasks[0]?.path}
-            focus={select}
-          />
+        {(drawing) => (
+          <Picture {...{ ...drawing, selected, select }} start={plan.tasks[0]?.path} focus={select} />
         )}
       </WhenLoaded>
       <div class="reins-evidence reins-plan-panel" role="region" aria-label={text.details} tabIndex={0}>
@@ -127,7 +124,7 @@ export function PlanView({ task: wanted, selectTask }: ViewProps): VNode {
   const text = useStrings(strings);
   const project = useProject();
   const { tasks } = useBoard().project;
-  const open = openPlans(tasks);
+  const open = useMemo(() => openPlans(tasks), [tasks]);
   const name = wanted !== undefined && tasks.some((task) => planOf(task) === wanted) ? wanted : open[0];
   if (name !== undefined)
     return <PlanPage key={name} name={name} names={[...new Set([...open, name])]} choose={selectTask} />;

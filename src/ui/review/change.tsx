@@ -64,7 +64,7 @@ function CommentList({ comments }: { comments: Comments }): VNode | null {
       {comments.written.map((comment) => (
         <div class="reins-item-title">
           <p class="reins-clip">
-            <code>{`${comment.path}:${comment.line}`}</code> {comment.text}
+            <span class="reins-code">{`${comment.path}:${comment.line}`}</span> {comment.text}
           </p>
           <Button
             kind="icon"

@@ -5,8 +5,9 @@ import { foldRun, type RunRecord } from '../../state/run-record';
 import { Fact } from '../board/card-facts';
 import { useBoard, useEngine, useLoaded, useStrings } from '../hooks';
 import { Badge, VERDICT_LOOKS } from '../parts/badge';
+import { Message } from '../parts/message';
 import { Banner, WhenLoaded } from '../parts/states';
-import { Gates, Prose } from '../run/gates';
+import { Gates } from '../run/gates';
 import { HaltBanner } from '../run/run-view';
 import { common } from '../strings';
 import { strings } from './strings';
@@ -31,7 +32,7 @@ function Holds({ run }: { run: RunState }): VNode | null {
     <Section title={text.why}>
       {holds.map((hold) => (
         <Banner tone="warning" icon="pause">
-          <Prose text={hold} />
+          <Message text={hold} />
         </Banner>
       ))}
       {holds.length === 0 && (
@@ -52,7 +53,7 @@ function Side({ name, result }: { name: string; result: GateResult }): VNode {
         <Badge {...look}>{useStrings(common).verdict[result.verdict]}</Badge>
       </p>
       <p>
-        <Prose text={result.evidence} />
+        <Message text={result.evidence} />
       </p>
     </div>
   );

@@ -3,13 +3,9 @@ import { describeFinding, type Finding, type GateResult } from '../../domain/fin
 import { formatDuration } from '../format';
 import { useStrings } from '../hooks';
 import { Badge, GateBadge } from '../parts/badge';
+import { Message } from '../parts/message';
 import { Fold } from './fold';
 import { strings } from './strings';
-
-/** Evidence marks commands and names with backticks. All of it stays text. */
-export function Prose({ text }: { text: string }): VNode {
-  return <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
-}
 
 export function Findings({ findings }: { findings: Finding[] }): VNode[] {
   return findings.map((finding) => <p class="reins-code reins-finding">{describeFinding(finding)}</p>);
@@ -26,7 +22,7 @@ export function GateRow({ result }: { result: GateResult }): VNode {
         {outputFile && ms !== undefined && <span class="reins-muted">{formatDuration(ms)}</span>}
       </div>
       <p>
-        <Prose text={evidence} />
+        <Message text={evidence} />
       </p>
       {before && <p class="reins-muted">{text.before(before)}</p>}
       <Findings findings={findings} />

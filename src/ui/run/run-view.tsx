@@ -9,11 +9,11 @@ import type { ViewProps } from '../frame';
 import { useCard, useEngine, useHost, useLoaded, useStrings } from '../hooks';
 import { StatusBadge } from '../parts/badge';
 import { ActionButton, Button } from '../parts/button';
+import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
 import { Select } from '../parts/select';
 import { Banner, Empty, WhenLoaded } from '../parts/states';
 import { Composer } from './composer';
-import { Prose } from './gates';
 import { RunList } from './run-list';
 import { strings } from './strings';
 import { Timeline } from './timeline';
@@ -30,11 +30,11 @@ export function HaltBanner({ run: { halt, phase } }: { run: RunState }): VNode |
   return halt && phase === 'halted' ? (
     <Banner tone="warning" icon={halt.cause === 'question' ? 'message-circle-question' : 'hand'}>
       <p class="reins-speech">
-        <Prose text={halt.message} />
+        <Message text={halt.message} />
       </p>
       {halt.cause !== 'question' && (
         <p class="reins-muted">
-          <Prose text={halt.next} />
+          <Message text={halt.next} />
         </p>
       )}
     </Banner>

@@ -6,11 +6,12 @@ import { tokensOfOrder } from '../../domain/work-order';
 import { isUnderWay } from '../../state/run-phases';
 import { formatTokens } from '../format';
 import { useStrings } from '../hooks';
+import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
 import { common } from '../strings';
 import { entriesOf, type Entry, type RoundEntry } from './entries';
 import { Fold } from './fold';
-import { Findings, Gates, Prose } from './gates';
+import { Findings, Gates } from './gates';
 import { strings } from './strings';
 import { ModelTurn, Moment, Output, StreamingTurn } from './turn';
 
@@ -41,7 +42,7 @@ function EntryView({ entry }: { entry: Entry }): VNode {
         <Moment icon="flask-conical">
           <p>
             <span class="reins-muted">{text.baseline} · </span>
-            <Prose text={entry.result.evidence} />
+            <Message text={entry.result.evidence} />
           </p>
         </Moment>
       );

@@ -1,30 +1,86 @@
-import { addTo } from '../../domain/collections';
+import { addTo, sameList } from '../../domain/collections';
 import type { TaskEntry } from '../../domain/task';
+import { cyclesOf } from './cycles';
 
 const isOpen = ({ status }: TaskEntry): boolean => status !== 'done' && status !== 'cancelled';
 
+/** What stays the same while only statuses change. */
+interface Shape {
+  positions: Map<string, number>;
+  dependents?: Map<string, string[]>;
+  cycles?: string[][];
+}
+
+function shapeOf(tasks: TaskEntry[]): Shape {
+  const positions = new Map<string, number>();
+  tasks.forEach(({ id }, index) => positions.has(id) || positions.set(id, index));
+  return { positions };
+}
+
+const haveOneShape = (tasks: TaskEntry[], others: TaskEntry[]): boolean =>
+  tasks.length === others.length &&
+  tasks.every((task, index) => {
+    const other = others[index];
+    return task === other || (task.id === other?.id && sameList(task.dependsOn, other.dependsOn));
+  });
+
+const graphs = new WeakMap<TaskEntry[], TaskGraph>();
+
 /** Questions about dependencies. Nothing recurses, and a cycle cannot make any of them loop. */
 export class TaskGraph {
-  private readonly byId = new Map<string, TaskEntry>();
-  private dependentsById?: Map<string, string[]>;
   private pathLengths?: Map<string, number>;
 
-  constructor(tasks: TaskEntry[]) {
-    for (const task of tasks) if (!this.byId.has(task.id)) this.byId.set(task.id, task);
+  private constructor(
+    readonly tasks: TaskEntry[],
+    private readonly shape: Shape,
+  ) {
+    graphs.set(tasks, this);
+  }
+
+  /**
+   * Each list is indexed once, so it must not be altered, and not at all if `earlier` has the same ids and
+   * dependencies. Of tasks with one id, the first counts.
+   */
+  static of(tasks: TaskEntry[], earlier?: TaskEntry[]): TaskGraph {
+    const like = earlier && graphs.get(earlier);
+    return (
+      graphs.get(tasks) ??
+      new TaskGraph(tasks, like && haveOneShape(tasks, earlier) ? like.shape : shapeOf(tasks))
+    );
+  }
+
+  /** Only statuses and the like differ. */
+  hasShapeOf(other: TaskGraph): boolean {
+    return this.shape === other.shape;
   }
 
   get(id: string): TaskEntry | undefined {
-    return this.byId.get(id);
+    return this.tasks[this.shape.positions.get(id) ?? this.tasks.length];
   }
 
   /** The ids of the tasks that name it as a dependency. */
   dependents(id: string): string[] {
-    if (!this.dependentsById) {
-      this.dependentsById = new Map();
-      for (const task of this.byId.values())
-        for (const dependency of task.dependsOn) addTo(this.dependentsById, dependency, task.id);
+    if (!this.shape.dependents) {
+      const dependents = new Map<string, string[]>();
+      for (const task of this.tasks)
+        for (const dependency of this.get(task.id) === task ? task.dependsOn : [])
+          addTo(dependents, dependency, task.id);
+      this.shape.dependents = dependents;
     }
-    return this.dependentsById.get(id) ?? [];
+    return this.shape.dependents.get(id) ?? [];
+  }
+
+  /** Each group of ids that depend on one another. */
+  cycles(): string[][] {
+    const { positions } = this.shape;
+    // Every cycle has a step that does not lead to an earlier task, so the search can start from those.
+    const leadsOn = ({ dependsOn }: TaskEntry, index: number): boolean =>
+      dependsOn.some((id) => (positions.get(id) ?? -1) >= index);
+    this.shape.cycles ??= cyclesOf(
+      this.tasks.filter(leadsOn).map(({ id }) => id),
+      (id) => this.get(id)?.dependsOn ?? [],
+    );
+    return this.shape.cycles;
   }
 
   /** The tasks and all that they depend on, each after its dependencies. It stops at a task that is not `wanted`. */
@@ -33,7 +89,7 @@ export class TaskGraph {
     const seen = new Set<string>();
     const stack = ids.map((id) => ({ id, expanded: false })).reverse();
     for (let top = stack.pop(); top; top = stack.pop()) {
-      const task = this.byId.get(top.id);
+      const task = this.get(top.id);
       if (top.expanded) ordered.push(top.id);
       if (!task || seen.has(task.id) || !wanted(task)) continue;
       seen.add(task.id);
@@ -56,23 +112,10 @@ export class TaskGraph {
     return this.pathLengths.get(id) ?? 0;
   }
 
-  /** The longest chain of unfinished tasks, in the order they run. */
-  criticalPath(): string[] {
-    const path: string[] = [];
-    let length = [...this.byId.keys()].reduce((most, id) => Math.max(most, this.remainingPath(id)), 0);
-    for (let choices = [...this.byId.keys()]; length > 0; length--) {
-      const next = choices.find((id) => this.remainingPath(id) === length);
-      if (next === undefined) break;
-      path.push(next);
-      choices = this.dependents(next);
-    }
-    return path;
-  }
-
   private measurePaths(): Map<string, number> {
     const lengths = new Map<string, number>();
-    for (const id of this.withDependencies([...this.byId.keys()]).reverse()) {
-      const task = this.byId.get(id);
+    for (const id of this.withDependencies([...this.shape.positions.keys()]).reverse()) {
+      const task = this.get(id);
       const after = this.dependents(id).reduce((most, next) => Math.max(most, lengths.get(next) ?? 0), 0);
       lengths.set(id, task && isOpen(task) ? after + 1 : 0);
     }
