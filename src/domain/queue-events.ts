@@ -12,6 +12,7 @@ export const haltSchema = z.object({
     'budget',
     'question',
     'pause',
+    'unchanged',
     'stuck',
     'environment',
     'model',

@@ -14,7 +14,8 @@ const LONGEST_OUTPUT = 50_000;
 export function stepNotes(story: Story): { path: string; note: string; link: string }[] {
   const { store, run, record } = story;
   const { steps, began } = record;
-  if (new Set(steps.map(({ step }) => step)).size < 2 && run.halt?.cause !== 'pause') return [];
+  const isToBeRead = run.halt?.cause === 'pause' || run.halt?.cause === 'unchanged';
+  if (new Set(steps.map(({ step }) => step)).size < 2 && !isToBeRead) return [];
   const log = logPath(run);
   return steps.flatMap(({ step, attempt, findings, refusals, finished }, index) => {
     if (!finished) return [];

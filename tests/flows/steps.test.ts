@@ -73,9 +73,11 @@ describe('a flow of the user’s', () => {
     });
 
     expect((await project.run('t')).run!.halt).toMatchObject({
+      cause: 'unchanged',
       message: 'It has finished, and changed no file. All is well.',
       next: expect.stringContaining('set the task to done'),
     });
+    expect((await project.engine.flows()).at(-1)!.steps).toMatchObject([{ runs: 1, passed: 1 }]);
     expect((await project.retry('t', 'Look for leaks.')).run!.halt!.message).toContain('One leak.');
     expect(project.server.requests[1].opening).toMatch(/All is well.*Look for leaks/s);
   });

@@ -22,7 +22,8 @@ function verdictOn(attempt: StepAttempt, { steps }: RunRecord, run: RunState): b
   if (wasRedone || attempt.refusals.length > 0 || attempt.failedRounds > 0) return false;
   if (!attempt.finished) return run.halt?.cause === 'stuck' ? false : undefined;
   const restsHere = attempt.pausedAt !== undefined && attempt === steps.at(-1) && !run.proof;
-  if (!restsHere) return attempt.finished.passed;
+  if (!restsHere || (run.phase === 'halted' && run.halt?.cause === 'unchanged'))
+    return attempt.finished.passed;
   return run.phase === 'halted' ? undefined : false;
 }
 

@@ -11,17 +11,17 @@ const endsWithoutChange = ({ flow, change }: Run, step: Step): boolean =>
 
 function haltAfter(run: Run, step: Step, { finished }: StepAttempt): Halted {
   const said = clip(oneLine(finished?.output ?? ''), 300);
-  const redo = step.command === undefined ? ' Retry it with a message to have the step done again.' : '';
+  const redo = step.command === undefined ? ', or retry it with a message to have the step done again.' : '.';
   return endsWithoutChange(run, step)
     ? new Halted(
-        'pause',
+        'unchanged',
         `It has finished, and changed no file. ${said}`.trim(),
-        `If that is right, set the task to done.${redo}`,
+        `If that is right, set the task to done${redo}`,
       )
     : new Halted(
         'pause',
         `It waits for you after the step ${step.name}. ${said}`.trim(),
-        `Retry it to go on.${redo}`,
+        `Retry it to go on${redo}`,
       );
 }
 

@@ -12,10 +12,11 @@ import { openCreated } from '../writing/new-task';
 import { strings } from './strings';
 
 /** The moves that get a button. The rest are in the menu. */
-function mainActions({ actions }: Card): Action[] {
+function mainActions({ actions, run }: Card): Action[] {
   const wanted: Action[] = actions.includes('approve')
     ? ['approve', 'reject']
     : ['accept', 'run', 'stop', 'retry'];
+  if (run?.halt?.cause === 'unchanged') wanted.unshift('finish');
   return wanted.filter((action) => actions.includes(action));
 }
 

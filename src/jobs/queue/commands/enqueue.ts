@@ -15,7 +15,15 @@ import { handEdits } from './hand';
 export type Request = Unstamped<QueueEvent>[];
 
 /** After these the run itself is sound, and goes on. After any other, a new run takes over its work. */
-const RESUMABLE: Halt['cause'][] = ['question', 'pause', 'stopped', 'budget', 'environment', 'note'];
+const RESUMABLE: Halt['cause'][] = [
+  'question',
+  'pause',
+  'unchanged',
+  'stopped',
+  'budget',
+  'environment',
+  'note',
+];
 
 export function queued(
   task: string,

@@ -49,6 +49,7 @@ export const noSeriousFindings: Check = ({ output }) => {
   const remarks = readReview(output);
   if (!remarks) return fail(UNREADABLE.actual, [UNREADABLE]);
   const serious = remarks.filter(({ severity }) => severity !== 'low');
+  if (remarks.length === 0) return pass('The review finds no fault.');
   if (serious.length === 0)
     return pass(`The review has ${plural(remarks.length, 'low finding')}, and no other.`);
   return fail(
