@@ -5,7 +5,7 @@ import { toBytes } from '../../src/domain/text';
 import { landingObstacle } from '../../src/repo/git/landing/inspect';
 import { land } from '../../src/repo/git/landing/land';
 import { git, gitRepo, read, writeFiles } from '../support/scratch';
-import { filesOf, history, open, sh, START, stateOf, status } from './support';
+import { filesOf, history, open, REFTABLE, sh, START, stateOf, status } from './support';
 
 const LANDED = { outcome: 'landed', notices: [] };
 const pointer = (digit: string) =>
@@ -218,6 +218,16 @@ describe('the branch', () => {
     expect([git(root, 'rev-parse', 'main'), status(root), read(root, 'a')]).toEqual([to, ' M a', 'mine\n']);
   });
 
+  test('that only stands for the one that is checked out is left alone', async () => {
+    const { root, move } = history('echo new > a');
+    git(root, 'symbolic-ref', 'refs/heads/master', 'refs/heads/main');
+    const before = stateOf(root);
+    expect(await land(await open(root), { ...move, branch: 'master' })).toMatchObject({
+      reason: expect.stringContaining('another name'),
+    });
+    expect(stateOf(root)).toEqual(before);
+  });
+
   test('that is open in another worktree lands there', async () => {
     const { root, move } = history('echo new > a');
     const second = join(root, '../second');
@@ -242,8 +252,9 @@ describe('the branch', () => {
       'git checkout -qb side; git commit -q --allow-empty -m S; git checkout -q main; git merge --no-ff --no-commit side',
     ],
     ['rebase', 'git rebase --root --exec false || true'],
+    ['revert', 'git revert --no-commit task'],
   ])('waits for a %s', async (operation, script) => {
-    const { root, move } = history('echo new > a');
+    const { root, move } = history('echo new > a', START, REFTABLE);
     sh(root, script);
     const repo = await open(root);
     expect(await land(repo, move)).toMatchObject({

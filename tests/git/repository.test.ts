@@ -7,7 +7,7 @@ import { Memo } from '../../src/repo/git/memo';
 import { Repository } from '../../src/repo/git/repository';
 import { isAlive } from '../../src/system/machine';
 import { cleanEnv, commit, git, gitRepo, read, scratch, writeFiles } from '../support/scratch';
-import { file, history, ODD_NAMES, open, refusal, sh, stateOf } from './support';
+import { file, history, ODD_NAMES, open, REFTABLE, refusal, sh, shellEnv, START, stateOf } from './support';
 
 /** A `git` that runs a script first. */
 function gitOnPath(script: string) {
@@ -25,6 +25,12 @@ describe('opening', () => {
     expect(await opening(gitRepo(), gitOnPath('echo git version 2.37.9; exit'))).toContain(
       '2.37.9 is too old',
     );
+    const hooked = gitRepo();
+    const version = gitOnPath('case "$*" in *version) echo git version 2.54.0; exit;; esac');
+    git(hooked, 'config', 'hook.lint.event', 'pre-commit');
+    expect(await opening(hooked, version)).toBe('no error');
+    git(hooked, 'config', 'hook.tags.event', 'post-index-change');
+    expect(await opening(hooked, version)).toContain('hook.tags.event');
   });
 
   test('works from a folder in a linked worktree, whatever GIT_DIR says', async () => {
@@ -52,6 +58,24 @@ describe('opening', () => {
     expect(await repo.git(['-c', 'alias.env=!env', 'env'])).not.toContain('dummy-key');
     git(root, 'branch', 'control');
     expect(existsSync(join(root, '.git/ran'))).toBe(true);
+  });
+
+  test('takes identity, settings and the way to a remote from the environment', async () => {
+    const { root, from } = history('');
+    const passed = {
+      ...shellEnv,
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'credential.helper',
+      GIT_CONFIG_VALUE_0: 'cache',
+      GIT_ASKPASS: '/opt/ask',
+      GIT_SSL_CAINFO: '/opt/ca.pem',
+    };
+    const repo = await open(root, { ...passed, GIT_DIFF_OPTS: '-u0', GIT_GLOB_PATHSPECS: '1' });
+    const made = await repo.commitTree(await repo.treeOf(from), [from], 'M');
+    expect(git(root, 'log', '-1', '--format=%an %ce', made)).toBe('Test test@example.com');
+    expect(await repo.git(['config', 'credential.helper'])).toBe('cache');
+    const seen = await repo.git(['-c', 'alias.env=!env', 'env']);
+    expect(seen.match(/^GIT_(ASKPASS|SSL|DIFF|GLOB)/gm)!.sort()).toEqual(['GIT_ASKPASS', 'GIT_SSL']);
   });
 });
 
@@ -212,6 +236,31 @@ describe('writing', () => {
     expect(await made(false)).not.toContain('gpgsig');
     git(root, 'config', 'gpg.program', 'false');
     expect(await refusal(made(true))).toContain('could not sign');
+  });
+
+  test('commits a landing under a name that was given after the first commit', async () => {
+    const { root, from } = history('');
+    const repo = await open(root);
+    const author = async (sign: boolean) =>
+      git(root, 'log', '-1', '--format=%an', await repo.commitTree(`${from}^{tree}`, [from], 'M', { sign }));
+    expect(await author(false)).toBe('Reins');
+    sh(root, 'git config user.name Owner; git config user.email owner@example.com');
+    expect(await author(true)).toBe('Owner');
+  });
+
+  test('sets many refs at once', async () => {
+    const { root, from } = history('', START, REFTABLE);
+    const repo = await open(root);
+    await Promise.all(Array.from({ length: 24 }, (_, n) => repo.setRef(`runs/${n}`, from)));
+    expect(await repo.refs('runs/')).toHaveLength(24);
+  });
+
+  test('replays a change onto the only commit of a shallow clone', async () => {
+    const { root, from, to } = history('echo new > a');
+    const tip = commit(root, { b: 'mine' });
+    writeFiles(root, { '.git/shallow': `${tip}\n` });
+    const { tree } = await (await open(root)).replay({ from, to }, tip);
+    expect(git(root, 'show', `${tree}:a`, `${tree}:b`)).toBe('new\nmine');
   });
 
   test('keeps private refs, and clears a lock that a kill left on one', async () => {

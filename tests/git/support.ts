@@ -90,3 +90,8 @@ export const ODD_NAMES = [
 ];
 export const file = (path: string, text: string) => ({ path, content: toBytes(text) });
 export const refusal = (pending: Promise<unknown>) => pending.then(() => 'no error', explain);
+
+const [major, minor] = sh('/', 'git version').match(/\d+/g)!.map(Number);
+
+/** The option that keeps refs in a reftable, if the installed git has it. */
+export const REFTABLE = (major - 2 || minor - 45) >= 0 ? '--ref-format=reftable' : '';

@@ -80,6 +80,12 @@ test.each([
   'https://me:secret@github.com/acme/shop.js.git\n',
   'git@github.com:acme/shop.js.git',
   'ssh://git@ssh.github.com:443/acme/shop.js.git',
-])('the remote %j', (url) => {
-  expect(placeOfRemote('origin', url)).toEqual({ host: 'github.com', owner: 'acme', repo: 'shop.js' });
+  'gh:acme/shop.js -> git@github.com:acme/shop.js',
+  'git@github.com:acme/shop.js -> git@work:acme/shop.js',
+])('the remote %j', (rewrites) => {
+  expect(placeOfRemote('origin', rewrites.split(' -> '))).toEqual({
+    host: 'github.com',
+    owner: 'acme',
+    repo: 'shop.js',
+  });
 });

@@ -176,6 +176,7 @@ describe('submodules and large files', () => {
     writeFiles(root, { [`.git/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`]: 'big' });
     git(root, 'config', 'filter.lfs.process', 'missing-program');
     git(root, 'config', 'filter.lfs.required', 'true');
+    git(root, 'config', 'color.grep', 'always');
     expect((await run('cat x.bin')).output).toBe('big');
     expect(changed(await change('touch new'))).toEqual(['A new']);
   });

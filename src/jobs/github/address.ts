@@ -30,9 +30,13 @@ export function numberedAt(url: string, kind: 'issues' | 'pull'): Place & { numb
   );
 }
 
-/** The error leaves the address out, since that may hold a password. */
-export function placeOfRemote(name: string, url: string): Place {
-  const [, host, owner = '', repo = ''] = REMOTE.exec(url.trim()) ?? [];
+/**
+ * `urls` are spellings of one address, of which the first with a full host name is taken. The error leaves them
+ * out, since they may hold a password.
+ */
+export function placeOfRemote(name: string, urls: string[]): Place {
+  const matches = urls.map((url) => REMOTE.exec(url.trim())).filter((match) => match !== null);
+  const [, host, owner = '', repo = ''] = matches.find(([, host]) => host?.includes('.')) ?? matches[0] ?? [];
   if (host) return placeOf(host, owner, repo);
   throw new UserError(
     `The repository has no remote ${name} on GitHub.`,

@@ -1,7 +1,7 @@
 import { UserError } from '../../domain/errors';
 import type { Proof } from '../../domain/queue-events';
 import type { RunState } from '../../domain/run-state';
-import { clip, oneLine, plural, toText } from '../../domain/text';
+import { clip, oneLine, plural } from '../../domain/text';
 import { slugOf } from '../../reports/note';
 import { policyHash, policyOf } from '../../run/policy';
 import type { Services } from '../../run/services';
@@ -99,8 +99,7 @@ export async function propose(services: Services, task: string, signal: AbortSig
   const run = provenRun(services, task);
   const { commit } = run.proof.change;
   const remote = new Remote(repo, (await services.admit()).settings.remote ?? 'origin');
-  const address = await repo.tryGit(['config', '--get', `remote.${remote.name}.url`]);
-  const place = placeOfRemote(remote.name, toText(address.stdout));
+  const place = placeOfRemote(remote.name, await remote.addresses());
   const github = await openGitHub(services, place, signal);
   const last = queue.state.runs(task).findLast(({ pull }) => pull)?.pull;
   const earlier = last?.open && (await stateOf(services, last, signal)).state === 'open' ? last : undefined;

@@ -38,7 +38,14 @@ export async function requirePushed(
   const [mine, theirs] = [await repo.tip(branch), await team.tip(branch)];
   if (!mine || (await repo.isAncestor(mine, theirs))) return;
   const paths = fieldsOf(
-    await repo.git(['diff', '--name-only', '--no-renames', '-z', `${theirs}...${mine}`]),
+    await repo.git([
+      'diff',
+      '--name-only',
+      '--no-renames',
+      '--ignore-submodules=none',
+      '-z',
+      `${theirs}...${mine}`,
+    ]),
   );
   if (paths.every(matcherOf(notePaths))) return;
   const count = Number(await repo.git(['rev-list', '--count', `${theirs}..${mine}`]));

@@ -13,7 +13,7 @@ import { type Entry, recordSchema, type TaskRecord } from './record';
 const SHARED = 'refs/reins/team/';
 const NETWORK_MS = 120_000;
 const FETCH = ['fetch', '--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--refmap='];
-const PUSH = ['push', '--quiet', '--atomic', '--no-follow-tags', '--recurse-submodules=no'];
+const PUSH = ['push', '--quiet', '--atomic', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
 
 /** A ref of the remote moves to `to` only if it still stands at `from`, or is still absent. */
 export interface RefMove {
@@ -38,11 +38,20 @@ export class Remote {
     this.copy = `refs/reins/seen/${name}/`;
   }
 
+  /** Where it fetches from, as the user wrote it and as `insteadOf` rewrites it. */
+  async addresses(): Promise<string[]> {
+    const outputs = await Promise.all([
+      this.repo.tryGit(['config', '--get-all', `remote.${this.name}.url`]),
+      this.repo.tryGit(['remote', 'get-url', '--', this.name]),
+    ]);
+    return outputs.map(({ stdout }) => toText(stdout).split('\n')[0] ?? '');
+  }
+
   async fetch(): Promise<void> {
     // Git would take an unknown name for a path.
     await this.repo.git(['remote', 'get-url', '--', this.name]);
     const specs = ['refs/heads/', SHARED].map((folder) => `+${folder}*:${this.copyOf(folder)}*`);
-    const args = ['-c', 'core.filesRefLockTimeout=1000', ...FETCH, '--', this.name, ...specs];
+    const args = [...FETCH, '--', this.name, ...specs];
     const output = await this.repo.tryGit(args, { timeoutMs: NETWORK_MS });
     if (output.code === 0) return;
     // Only Reins writes the copy, so a lock that outlasts git's wait for it was left by a kill.

@@ -14,15 +14,32 @@ export interface GitOptions {
   maxBytes?: number;
 }
 
+/** The hooks that Reins's commands can set off in any checkout. Since git 2.54, settings can name hooks too. */
+export const HOOK_EVENTS = ['reference-transaction', 'post-index-change'];
+
+/** Editors take git's locks for moments, all day. */
+export const LOCK_PATIENCE_MS = 1000;
+
 const SETTINGS = [
+  // Nothing runs on the side.
   'core.hooksPath=/dev/null',
+  ...HOOK_EVENTS.map((event) => `hook.${event}.enabled=false`),
   'core.fsmonitor=false',
-  'core.quotePath=false',
-  'core.splitIndex=false',
-  'color.ui=false',
   'gc.auto=0',
   'maintenance.auto=false',
   'submodule.recurse=false',
+  'core.splitIndex=false',
+  // Output is the same for every user. `color.ui` yields to the setting of a single command.
+  ...['ui', 'diff', 'grep'].map((part) => `color.${part}=false`),
+  'core.quotePath=false',
+  'i18n.logOutputEncoding=UTF-8',
+  'log.showSignature=false',
+  'log.follow=false',
+  'log.showRoot=true',
+  'trailer.separators=:',
+  `core.filesRefLockTimeout=${LOCK_PATIENCE_MS}`,
+  // A reftable has one lock for all refs, at which Reins's own runs queue up.
+  `reftable.lockTimeout=${10 * LOCK_PATIENCE_MS}`,
 ].flatMap((setting) => ['-c', setting]);
 
 const VARIABLES = {
@@ -32,18 +49,32 @@ const VARIABLES = {
   LANGUAGE: 'en',
 };
 
-/** Keys, and whatever could point git at another repository. Where git and its configuration live is kept. */
-const WITHHELD = /_API_KEY$|^GIT_(?!(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|SSH|SSH_COMMAND)$)/i;
+/** Where git and its settings live, who commits, and how a remote is reached. */
+const PASSED =
+  /^GIT_(EXEC_PATH|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|(AUTHOR|COMMITTER)_(NAME|EMAIL)|ASKPASS|ALLOW_PROTOCOL|SSH|(SSH|SSL|HTTP|PROXY|LFS)_\w+)$/i;
+
+/** Keys, and git's other variables, which could point it at another repository or alter its output. */
+const isWithheld = (name: string): boolean => /_API_KEY$|^GIT_/i.test(name) && !PASSED.test(name);
 
 /** For a file that it checks out or a ref that it locks, git gives no cause when a write fails. */
 const FULL_DISK =
   /No space left on device|Out of diskspace|quota exceeded|(?:unable to write file|couldn't write) (?!.*: )/i;
 
+/** For a search of history that one can do without. A partial clone would download it one commit at a time. */
+export const LOCAL_ONLY: GitOptions = { env: { GIT_NO_LAZY_FETCH: '1' } };
+
 export const diskFull = (): EnvironmentError =>
   new EnvironmentError('The disk is full.', 'Free some space, then try again.');
 
+export const foreignLock = (path: string): EnvironmentError =>
+  new EnvironmentError(
+    `Another git process holds ${path}.`,
+    'Let it finish. If none is running, delete that file, then try again.',
+  );
+
 export function gitFailure(args: string[], { stderr }: Output): EnvironmentError {
   if (FULL_DISK.test(stderr)) return diskFull();
+  if (stderr.includes('cannot lock references')) return foreignLock('.git/reftable/tables.list.lock');
   const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
   const cause = stderr.trim().slice(-2000) || 'it was interrupted';
   return new EnvironmentError(`git ${command} failed: ${cause}`, 'Mend what git reports, then try again.');
@@ -67,7 +98,7 @@ export class Git {
     readonly folder: string,
     env: Environment,
   ) {
-    const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
+    const kept = Object.entries(env).filter(([name]) => !isWithheld(name));
     this.env = { ...Object.fromEntries(kept), ...VARIABLES };
   }
 

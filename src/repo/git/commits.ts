@@ -11,7 +11,7 @@ const both = (key: string, value: string): Environment => ({
   [`GIT_COMMITTER_${key}`]: value,
 });
 
-const STAND_IN_IDENTITY: Environment = {
+export const STAND_IN_IDENTITY: Environment = {
   ...both('NAME', 'Reins'),
   ...both('EMAIL', 'reins@localhost'),
 };
@@ -36,10 +36,12 @@ export class Commits {
     const signed = sign && (await this.git.ask(['config', '--type=bool', 'commit.gpgsign'])) === 'true';
     const args = [...COMMIT_TREE, signed ? '-S' : '--no-gpg-sign', ...parentArgs(parents), tree];
     const input = `${message.replaceAll('\0', '').trimEnd()}\n`;
+    // A commit that may land asks again, since the user may have given their name meanwhile.
+    if (sign) this.identity = undefined;
     let output = await this.git.attempt(args, { input, env: this.identity });
     if (output.code !== 0 && NO_IDENTITY.test(output.stderr)) {
       this.identity = STAND_IN_IDENTITY;
-      output = await this.git.attempt(args, { input, env: this.identity });
+      output = await this.git.attempt(args, { input, env: STAND_IN_IDENTITY });
     }
     if (output.code === 0) return toText(output.stdout).trim();
     if (!signed) throw gitFailure(args, output);

@@ -107,7 +107,10 @@ export class Objects {
   async read(name: string): Promise<GitObject> {
     const object = await this.find(name);
     if (object) return object;
-    throw new EnvironmentError(`The repository does not have ${name}.`, 'Check the name, or run `git fsck`.');
+    throw new EnvironmentError(
+      `The repository does not have ${name}.`,
+      'In a shallow clone, run `git fetch --unshallow`. Otherwise check the name, or run `git fsck`.',
+    );
   }
 
   async close(): Promise<void> {

@@ -16,7 +16,7 @@ export function branchRef(branch: string): string {
 
 /** Only Reins writes these refs, so a lock that outlasts git's wait for it was left by a kill. */
 async function updateRefs(git: Git, input: string): Promise<void> {
-  const args = ['-c', 'core.filesRefLockTimeout=1000', 'update-ref', '--no-deref', '-z', '--stdin'];
+  const args = ['update-ref', '--no-deref', '-z', '--stdin'];
   const output = await git.attempt(args, { input });
   if (output.code === 0) return;
   const lock = lockNamedIn(output);

@@ -1,4 +1,5 @@
 import { toText } from '../../domain/text';
+import { exists } from '../../system/files';
 import { fieldsOf, type Git, gitFailure } from './command';
 import type { Commits } from './commits';
 import type { Trees } from './trees';
@@ -22,7 +23,7 @@ const MERGE = [
 
 /** Applies the difference between two commits, and nothing else of their history, to a third. */
 export async function replay(
-  { git, trees, commits }: { git: Git; trees: Trees; commits: Commits },
+  { git, gitDir, trees, commits }: { git: Git; gitDir: string; trees: Trees; commits: Commits },
   { from, to }: { from: string; to: string },
   onto: string,
 ): Promise<Replayed> {
@@ -30,9 +31,11 @@ export async function replay(
   if (ours === base || ours === theirs) return { tree: theirs, conflicts: [] };
   if (theirs === base) return { tree: ours, conflicts: [] };
 
+  // In a shallow clone, git may not see the parent that a commit names.
+  const isShallow = await exists(`${gitDir}/shallow`);
   // Two children of `from` have it as their merge base, which git before 2.40 cannot be told.
   const asChild = async (commit: string, tree: string): Promise<string> =>
-    commit !== tree && (await commits.read(commit)).parents.join() === from
+    !isShallow && commit !== tree && (await commits.read(commit)).parents.join() === from
       ? commit
       : commits.fixed(tree, [from]);
   const args = [...MERGE, ...(await Promise.all([asChild(onto, ours), asChild(to, theirs)]))];

@@ -162,7 +162,8 @@ export class Repository {
 
   /** `from` must be a commit. */
   replay(change: { from: string; to: string }, onto: string): Promise<Replayed> {
-    return replay({ git: this.command, trees: this.trees, commits: this.commits }, change, onto);
+    const { command: git, gitDir, trees, commits } = this;
+    return replay({ git, gitDir, trees, commits }, change, onto);
   }
 
   /** The staged, unstaged and untracked paths of the user's checkout. */

@@ -6,7 +6,7 @@ import { isSafePath } from '../write-tree';
 import { type Index, indexStamp, readIndex } from './index-file';
 import { LocalWork } from './local-work';
 import type { Checkout, Touch } from './record';
-import { checkoutAt, isBeingRebased, operationUnderWay, rootOfBranch } from './worktrees';
+import { checkoutAt, isAlias, isBeingRebased, operationUnderWay, rootOfBranch } from './worktrees';
 
 export interface Move {
   branch: string;
@@ -57,7 +57,7 @@ function touchesOf(changes: FileChange[]): Touch[] {
 
 async function surveyCheckout(repo: Repository, checkout: Checkout, touches: Touch[]): Promise<Inspection> {
   const stamp = await indexStamp(checkout);
-  const operation = await operationUnderWay(checkout);
+  const operation = await operationUnderWay(repo, checkout);
   if (operation) return blocked(`${operation} is under way in ${checkout.root}. Finish or abort it.`);
   const git = new Git(checkout.root, repo.env);
   const index = await readIndex(git, touches);
@@ -84,6 +84,11 @@ export async function inspect(repo: Repository, { branch, from, to }: Move): Pro
   if (await isBeingRebased(repo, branch))
     return blocked(`A rebase of ${branch} is under way. Finish or abort it.`);
   const root = await rootOfBranch(repo, branch);
+  // The branch behind it may be checked out, and would move without its files.
+  if (!root && from && (await isAlias(repo, branch)))
+    return blocked(
+      `${branch} is another name for a branch. Set \`branch\` to the real one, and run the task again.`,
+    );
   if (!root) return {};
   const checkout = await checkoutAt(root);
   if (checkout) return surveyCheckout(repo, checkout, touches);

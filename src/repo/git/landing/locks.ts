@@ -1,23 +1,14 @@
-import { EnvironmentError } from '../../../domain/errors';
 import { wait } from '../../../system/clock';
 import { hardLink, readText, remove, writeFile } from '../../../system/files';
-import { gitFailure, lockNamedIn } from '../command';
+import { foreignLock, gitFailure, LOCK_PATIENCE_MS, lockNamedIn } from '../command';
 import { branchRef } from '../refs';
 import type { Repository } from '../repository';
 import { draftsFolder } from './index-file';
 import type { Checkout, Intent } from './record';
 
-/** Editors take git's locks for moments, all day. */
-const PATIENCE_MS = 1000;
 const RETRY_MS = 50;
 
 const markOf = ({ id }: Intent): string => `reins: landing ${id}`;
-
-const foreignLock = (path: string): EnvironmentError =>
-  new EnvironmentError(
-    `Another git process holds ${path}.`,
-    'Let it finish. If none is running, delete that file, then try again.',
-  );
 
 /** The lock appears whole, with the landing's mark in it, so that it can later be proved ours. */
 export async function lockIndex({ gitDir }: Checkout, intent: Intent): Promise<void> {
@@ -26,7 +17,7 @@ export async function lockIndex({ gitDir }: Checkout, intent: Intent): Promise<v
   const token = `${draftsFolder(gitDir)}/lock-${intent.id}`;
   await writeFile(token, markOf(intent));
   for (let waited = 0; !(await hardLink(token, lock)); waited += RETRY_MS) {
-    if (waited >= PATIENCE_MS) throw foreignLock(lock);
+    if (waited >= LOCK_PATIENCE_MS) throw foreignLock(lock);
     await wait(RETRY_MS);
   }
 }
@@ -44,17 +35,7 @@ export async function unlockBranch(repo: Repository, { branch, to }: Intent): Pr
 /** Gives `false` if the branch is no longer where the landing began. */
 export async function moveBranch(repo: Repository, intent: Intent): Promise<boolean> {
   const { branch, from, to, swap } = intent;
-  const patience = ['-c', `core.filesRefLockTimeout=${PATIENCE_MS}`];
-  const args = [
-    ...patience,
-    'update-ref',
-    '--create-reflog',
-    '-m',
-    markOf(intent),
-    branchRef(branch),
-    to,
-    from ?? '',
-  ];
+  const args = ['update-ref', '--create-reflog', '-m', markOf(intent), branchRef(branch), to, from ?? ''];
   const output = await repo.tryGit(args, { cwd: swap?.root });
   if (output.code === 0) return true;
   const tip = await repo.tip(branch);
@@ -65,14 +46,7 @@ export async function moveBranch(repo: Repository, intent: Intent): Promise<bool
 
 /** Whether the landing did move the branch, and the user has moved it again since. */
 export async function wasOvertaken(repo: Repository, intent: Intent): Promise<boolean> {
-  const log = [
-    'log',
-    '--walk-reflogs',
-    '--no-show-signature',
-    '--format=%gs',
-    branchRef(intent.branch),
-    '--',
-  ];
+  const log = ['log', '--walk-reflogs', '--format=%gs', branchRef(intent.branch), '--'];
   // Git logs a move before it makes it, so a newest entry proves nothing.
   return (await repo.git(log)).split('\n').indexOf(markOf(intent)) > 0;
 }

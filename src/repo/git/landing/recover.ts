@@ -61,7 +61,8 @@ async function recover(repo: Repository, folder: string, intent: Intent): Promis
   await lockIndex(swap, intent);
   try {
     const unmoved = (await repo.tip(branch)) === from && (await isOnBranch(repo, swap, branch));
-    if (unmoved && !(await operationUnderWay(swap))) return await goForward(repo, git, folder, intent, swap);
+    if (unmoved && !(await operationUnderWay(repo, swap)))
+      return await goForward(repo, git, folder, intent, swap);
     await goBack(repo, git, intent, swap);
     const notice = `A landing on ${branch} was interrupted, and the checkout has moved on since. What you had not committed or edited was taken back.`;
     return { landed: false, notices: [notice, ...(await conclude(folder, intent))] };

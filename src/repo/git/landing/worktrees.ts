@@ -15,6 +15,9 @@ const OPERATIONS = {
   sequencer: 'A cherry-pick or revert',
 };
 
+/** Where refs are kept in a reftable, these are no files. */
+const KEPT_AS_REFS = ['CHERRY_PICK_HEAD', 'REVERT_HEAD'];
+
 /** Reading HEAD saves a process, but where refs are kept in a reftable only git can tell. */
 export async function isOnBranch(
   repo: Repository,
@@ -43,8 +46,22 @@ export async function checkoutAt(root: string): Promise<Checkout | undefined> {
   return pointer ? { root, gitDir: resolve(root, pointer.replace('gitdir:', '').trim()) } : undefined;
 }
 
-export async function operationUnderWay({ gitDir }: Checkout): Promise<string | undefined> {
-  const found = await Promise.all(Object.keys(OPERATIONS).map((name) => exists(`${gitDir}/${name}`)));
+/** Whether `branch` only stands for another: as a symbolic ref, or where the file system ignores letter case. */
+export async function isAlias(repo: Repository, branch: string): Promise<boolean> {
+  const ref = branchRef(branch);
+  return (await repo.git(['for-each-ref', '--format=%(refname)%(symref)', ref])) !== ref;
+}
+
+export async function operationUnderWay(
+  repo: Repository,
+  { root, gitDir }: Checkout,
+): Promise<string | undefined> {
+  const hasReftable = await exists(`${gitDir}/reftable`);
+  const isPresent = async (name: string): Promise<boolean> =>
+    hasReftable && KEPT_AS_REFS.includes(name)
+      ? (await repo.tryGit(['rev-parse', '--quiet', '--verify', name], { cwd: root })).code === 0
+      : exists(`${gitDir}/${name}`);
+  const found = await Promise.all(Object.keys(OPERATIONS).map(isPresent));
   return Object.values(OPERATIONS)[found.indexOf(true)];
 }
 

@@ -20,7 +20,7 @@ async function storedCopy(repo: Repository, { oid }: TreeEntry): Promise<string 
 /** The Git LFS files whose content the user has fetched. Others stay pointers, as in the user's checkout. */
 export async function largeFilesIn(repo: Repository, tree: string, files: TreeEntry[]): Promise<TreeEntry[]> {
   if (!(await exists(join(repo.gitDir, 'lfs/objects')))) return [];
-  const { stdout } = await repo.tryGit(['grep', '-lzF', '-e', POINTER, tree]);
+  const { stdout } = await repo.tryGit(['grep', '-lzF', '-e', POINTER, tree, '--']);
   const paths = new Set(fieldsOf(toText(stdout)).map((match) => match.slice(tree.length + 1)));
   const pointers = files.filter(({ path }) => paths.has(path));
   const copies = await Promise.all(pointers.map((entry) => storedCopy(repo, entry)));

@@ -1,5 +1,6 @@
 import { join } from 'pathe';
 import { writeFile } from '../../../system/files';
+import { STAND_IN_IDENTITY } from '../../git/commits';
 import type { Repository } from '../../git/repository';
 import { wipe } from './folders';
 import { ruleFor, writeGitFolder } from './git-folder';
@@ -21,6 +22,7 @@ export async function writeVisibleRepository(
   await writeGitFolder(folder, tree, IDENTITY);
   await writeFile(join(folder, 'info/exclude'), ignored.map((path) => `${ruleFor(path)}\n`).join(''));
   const env = {
+    ...STAND_IN_IDENTITY,
     GIT_DIR: folder,
     GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(repo.gitDir, 'objects')),
   };

@@ -1,11 +1,13 @@
 import { join } from 'pathe';
 import { exists, fileInfo, makeFolder, readText, remove, setMode, writeFile } from '../../../system/files';
+import { platform } from '../../../system/machine';
 import { asFields, fieldsOf } from '../../git/command';
 import type { Repository } from '../../git/repository';
 import { hasPlainParents, inside } from './folders';
 import { ruleFor, writeGitFolder } from './git-folder';
 
 const OWNER_READ = 0o400;
+const OWNER_RUN = 0o100;
 const GIT_TIMEOUT_MS = 600_000;
 
 /** The user's settings hold, but for those that would make git overlook a file. */
@@ -19,6 +21,19 @@ untrackedCache = false
 trustctime = true
 checkStat = default
 longpaths = true`;
+
+/**
+ * What `git init` would find out about the file system that holds this new file. The user's settings tell of their
+ * checkout's, which may be a Windows drive while the workspace is on Linux.
+ */
+async function fileSystemSettings(file: string): Promise<string> {
+  const [info, ignoreCase] = await Promise.all([
+    fileInfo(file),
+    exists(file.replace(/\w+$/, (name) => name.toUpperCase())),
+  ]);
+  const fileMode = !!info && !(info.mode & OWNER_RUN);
+  return platform === 'win32' ? '' : `ignoreCase = ${ignoreCase}\nfileMode = ${fileMode}\nsymlinks = true`;
+}
 
 /**
  * A folder of files with an index of its own, over the objects of the repository in `source`. The index and the
@@ -44,10 +59,12 @@ export class WorkTree {
   /** Leaves exactly the tree's files, and the `kept` paths. */
   async checkOut(tree: string, kept: string[]): Promise<void> {
     const used = await exists(join(this.gitDir, 'HEAD'));
-    if (!used) await writeGitFolder(this.gitDir, tree, configOver(join(this.source, 'config')));
+    const exclude = join(this.gitDir, 'info/exclude');
+    await writeFile(exclude, (await readText(join(this.source, 'info/exclude'))) ?? '');
+    const config = `${configOver(join(this.source, 'config'))}\n${await fileSystemSettings(exclude)}`;
     await Promise.all([
+      writeGitFolder(this.gitDir, tree, config),
       makeFolder(this.root),
-      writeFile(join(this.gitDir, 'info/exclude'), (await readText(join(this.source, 'info/exclude'))) ?? ''),
       // Only the holder of the workspace gets here, so a lock is that of a process that was killed.
       remove(join(this.gitDir, 'index.lock')),
     ]);
