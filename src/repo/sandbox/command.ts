@@ -1,5 +1,6 @@
 import { dirname, join } from 'pathe';
 import { codeOf, EnvironmentError } from '../../domain/errors';
+import { clip, oneLine } from '../../domain/text';
 import { writeFile } from '../../system/files';
 import { type Environment, platform } from '../../system/machine';
 import { type Child, type Exit, type StartOptions, startProcess } from '../../system/processes';
@@ -43,7 +44,11 @@ async function record([program, ...args]: CommandLine, launch: Launch, cwd: stri
   await writeFile(outputFile, '');
   const recorder = new OutputRecorder(outputFile);
   const started = Date.now();
-  const onOutput = (chunk: Uint8Array): void => recorder.add(chunk);
+  let hasSpoken = false;
+  const onOutput: StartOptions['onOutput'] = (chunk, stream) => {
+    hasSpoken ||= stream === 'stdout';
+    recorder.add(chunk);
+  };
   const child = startProcess(program, args, { cwd, env, signal, timeoutMs, onOutput });
   child.endInput();
   const exit = await child.exited.catch((error: unknown) => {
@@ -52,6 +57,12 @@ async function record([program, ...args]: CommandLine, launch: Launch, cwd: stri
   });
   const output = await recorder.finish();
   signal?.throwIfAborted();
+  // Bubblewrap fails with the code of a failing check. But all that a command prints comes by standard output.
+  if (exit.code === 1 && !hasSpoken && output.startsWith('bwrap: '))
+    throw new EnvironmentError(
+      `The sandbox could not start: ${clip(oneLine(output), 300)}`,
+      'Mend what bubblewrap reports, then try again.',
+    );
   return { ...exit, output, outputFile, ms: Date.now() - started };
 }
 
