@@ -58,18 +58,23 @@ async function workUntilProven(run: Run): Promise<Judged> {
   }
 }
 
-/** Takes a run from wherever its journal stands to a verified commit, or throws the reason why not. */
-export async function execute(run: Run, findStart: () => Promise<Start>): Promise<Proof> {
+/** Takes a run from wherever its journal stands to work that passes, or throws the reason why not. */
+export async function passGates(run: Run, findStart: () => Promise<Start>): Promise<Judged> {
   const { record, state } = run;
   try {
     await begin(run);
     // Once a model has started, the work keeps its base until the merge queue sends it back.
     if (record.orders.length === 0 || record.returns < (state.returned?.times ?? 0))
       await rebase(run, await findStart());
-    if (state.kind === 'revert') return await prove(run, await judgeRevert(run));
+    if (state.kind === 'revert') return await judgeRevert(run);
     await seeBaseline(run);
-    return await prove(run, await workUntilProven(run));
+    return await workUntilProven(run);
   } finally {
     await run.releaseWorkspace();
   }
+}
+
+/** The same, and on to the verified commit that may land. */
+export async function execute(run: Run, findStart: () => Promise<Start>): Promise<Proof> {
+  return prove(run, await passGates(run, findStart));
 }

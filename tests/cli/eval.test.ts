@@ -1,17 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { addGoldens } from '../evals/support';
+import { addGoldens, obedient, TIMID } from '../evals/support';
 import { reins, trustedProject } from '../support/cli';
-import { ask, reply } from '../support/model-server';
-import { makeFile } from '../support/project';
 import { read, writeFiles } from '../support/scratch';
 
 describe('reins eval', () => {
   it('detects a prompt that was made worse on purpose, and knows when it is out of date', async () => {
-    // The scripted model does as its prompt says.
-    const script = (request) =>
-      request.system.includes('Always ask first') ? reply(ask('May I?')) : makeFile(request);
-    const notes = { 'drafts/timid.md': 'Always ask first.' };
-    const project = await trustedProject({ tasks: {}, notes, script });
+    const project = await trustedProject({ tasks: {}, notes: TIMID, script: obedient });
     addGoldens(project, ['a', 'b', 'c', 'd', 'e', 'f']);
 
     const worse = await reins(project, 'eval', '--prompt', 'implement=drafts/timid.md', '--min-pass', '0');

@@ -1,9 +1,10 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CAPS, CLAMP, clampTask, MENDED, put, say, SUITE, testOf } from '../flows/support';
 import { ask, reply, type Script } from '../support/model-server';
-import { CALCULATOR, fileTask, FIX_ADD, makeFile, openProject } from '../support/project';
-import { git, read, writeFiles } from '../support/scratch';
+import { CALCULATOR, engineOn, fileTask, FIX_ADD, makeFile, nameOf, openProject } from '../support/project';
+import { cleanEnv, commit, git, latch, read, writeFiles } from '../support/scratch';
 import { addGoldens } from './support';
 
 async function withGoldens(names: string[], script: Script, settings = {}) {
@@ -61,15 +62,46 @@ describe('an eval', () => {
     );
   });
 
-  it('starts with the tests that were uncommitted when its task ran', async () => {
+  it('saves a task from another device, starts with its uncommitted tests, and signs nothing', async () => {
     const { 'test/add.test.js': test, ...files } = CALCULATOR;
     const project = await openProject({ files, settings: { merge: 'auto' }, script: [FIX_ADD, FIX_ADD] });
-    writeFiles(project.repo, { 'test/add.test.js': test });
+    const { repo, vault, server } = project;
+    writeFiles(repo, { 'test/add.test.js': test });
     await project.run('add');
     await project.engine.saveGolden('add');
+    const here = read(vault, 'evals/add.md');
+    rmSync(join(vault, 'evals/add.md'));
+    commit(repo, {}, 'Another task\n\nReins-Task: add-more');
 
-    expect((await project.engine.evaluate()).summary.variants).toMatchObject([{ passed: 1 }]);
-    expect(project.server.requests[1].text).toBe(project.server.requests[0].text);
+    const other = await engineOn({ vault, env: cleanEnv(server.env) });
+    await other.trust(await other.missingGrants());
+    await other.saveGolden('add');
+    expect(read(vault, 'evals/add.md')).toBe(here);
+
+    commit(repo, {}, 'Revert "Fix add"\n\nReins-Task: add');
+    await expect(other.saveGolden('add')).rejects.toThrow('No change of add has landed');
+
+    git(repo, 'config', 'commit.gpgsign', 'true');
+    git(repo, 'config', 'gpg.program', 'false');
+    expect((await other.evaluate()).summary.variants).toMatchObject([{ passed: 1 }]);
+    expect(server.requests[1].text).toBe(server.requests[0].text);
+  });
+
+  it('runs tasks side by side, and gives no verdict where the model was out of reach', async () => {
+    const { open, opened } = latch();
+    const project = await withGoldens(['a', 'b'], async (request, index) => {
+      if (index === 1) open();
+      await opened;
+      return nameOf(request) === 'a'
+        ? makeFile(request)
+        : { status: 404, error: { message: 'No such model.' } };
+    });
+    const { result, summary } = await project.engine.evaluate();
+
+    expect(result.tasks[1].trials).toMatchObject([
+      [{ outcome: 'error', cause: expect.stringContaining('No such model') }],
+    ]);
+    expect(summary).toMatchObject({ counted: 1, variants: [{ pass: { value: 1 } }] });
   });
 
   it('takes the majority of three, and stops once two agree', async () => {

@@ -1,7 +1,7 @@
+import pLimit from 'p-limit';
 import { join } from 'pathe';
 import { UserError } from '../../domain/errors';
 import { hashOf, randomId } from '../../domain/hash';
-import { tokensOf } from '../../domain/model';
 import { versionsOf } from '../../run/flows/versions';
 import { firstModel, requireKey } from '../../run/model-choice';
 import type { Services } from '../../run/services';
@@ -12,6 +12,7 @@ import { type EvalReport, keepEval } from './history';
 import { type EvalResult, majorityOf, type Trial } from './result';
 import { type Case, caseOf, type Lab, withVault } from './scratch-run';
 import { runTrial } from './trial';
+import { Allowance } from './trial-budget';
 import { type Comparison, type Variant, variantsOf } from './variants';
 
 export interface EvalOptions {
@@ -31,7 +32,7 @@ export interface EvalProgress {
   task: string;
   variant: string;
   trial: Trial;
-  /** The task's place among those to run, from 1. */
+  /** One more than the tasks that are finished. */
   position: number;
   total: number;
 }
@@ -68,27 +69,36 @@ async function casesOf(
   return sampleOf(rows, sample);
 }
 
-/** Task by task, so that an eval that ends early has still compared like with like. */
+/** Each task meets its variants in turn, so that an eval that ends early has still compared like with like. */
 async function runCases(
   lab: Lab,
   rows: Case[][],
   result: EvalResult,
   { onTrial }: EvalOptions,
 ): Promise<void> {
-  let tokensLeft = (await lab.services.admit()).settings.evalTokenBudget;
-  for (const [index, row] of rows.entries()) {
+  const { evalTokenBudget, parallel } = (await lab.services.admit()).settings;
+  const allowance = new Allowance(evalTokenBudget);
+  const faults: unknown[] = [];
+  let position = 1;
+  async function runRow(row: Case[], index: number): Promise<void> {
     for (const [column, subject] of row.entries()) {
       const trials = result.tasks[index]?.trials[column] ?? [];
       while (!majorityOf(trials, result.repeats) && trials.at(-1)?.outcome !== 'error') {
-        const trial = await runTrial(lab, subject, tokensLeft);
+        if (result.stopped !== undefined || faults.length > 0) return;
+        const trial = await runTrial(lab, subject, allowance);
         trials.push(trial);
-        tokensLeft -= tokensOf(trial.spend);
-        if (trial.outcome === 'stopped') return void (result.stopped = trial.cause);
+        if (trial.outcome === 'stopped') return void (result.stopped ??= trial.cause);
         const variant = result.variants[column]?.label ?? '';
-        onTrial?.({ task: subject.task.id, variant, trial, position: index + 1, total: rows.length });
+        onTrial?.({ task: subject.task.id, variant, trial, position, total: rows.length });
       }
     }
+    position += 1;
   }
+  // A fault waits for the trials beside it, whose journals are about to be removed.
+  await pLimit(parallel).map(rows, (row, index) =>
+    runRow(row, index).catch((error: unknown) => faults.push(error)),
+  );
+  if (faults.length > 0) throw faults[0];
 }
 
 /** Runs golden tasks in scratch workspaces. It lands nothing, and writes only its report. */

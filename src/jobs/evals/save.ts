@@ -1,13 +1,14 @@
 import { UserError } from '../../domain/errors';
-import type { RunState } from '../../domain/run-state';
 import type { Task } from '../../domain/task';
 import { isBinary, toText } from '../../domain/text';
 import { byPath } from '../../gates/files';
 import type { Services } from '../../run/services';
 import { RunJournal } from '../../state/run-journal';
+import type { RunRecord } from '../../state/run-record';
 import { noteName } from '../../vault/notes/links';
 import { linkTo, noteText } from '../../vault/notes/write';
 import { GOLDEN_FOLDER, type SavedStep, stepsPath } from './golden';
+import { joinedByLog, landingOf } from './landing';
 import { savedText } from './saved';
 
 const unlessEmpty = (items: string[] | undefined): string[] | undefined =>
@@ -49,16 +50,11 @@ async function filesAt(
   return conflicts.length > 0 ? undefined : files;
 }
 
-/** Each step's first attempt that passed. A run that began with earlier work has no clean inputs to save. */
-async function stepsOf(
-  services: Services,
-  run: RunState,
-  { record }: RunJournal,
-  base: string,
-): Promise<SavedStep[]> {
+/** Each step's first attempt that passed. */
+async function stepsOf(services: Services, record: RunRecord, base: string): Promise<SavedStep[]> {
   const from = record.steps[0]?.from;
   const steps: SavedStep[] = [];
-  for (const { step, finished, from: to } of run.seed ? [] : record.steps) {
+  for (const { step, finished, from: to } of record.steps) {
     if (!from || !finished?.passed || steps.some((saved) => saved.step === step)) continue;
     const before = await filesAt(services, { from, to }, base);
     if (!before) break;
@@ -71,9 +67,7 @@ async function stepsOf(
 /** Saves a landed task as a golden one, never over a note, and gives its path. */
 export async function saveGolden(services: Services, id: string): Promise<string> {
   const { vault, repo, queue, places } = services;
-  const run = queue.state.landedRun(id);
-  if (!run?.landed)
-    throw new UserError(`No change of ${id} has landed from this device.`, 'Run and approve it first.');
+  const reference = await landingOf(services, id);
   const task = await vault.readTask(id);
   const { settings } = await services.admit();
   if (task.changeCmd)
@@ -81,17 +75,14 @@ export async function saveGolden(services: Services, id: string): Promise<string
   if (!(task.verifyCmd ?? settings.testCmd))
     throw new UserError(`${id} has no check, so nothing could decide a pass.`, 'Give it a `verify_cmd`.');
 
-  const reference = run.landed.commit;
   const base = (await repo.parentOf(reference)) ?? (await repo.emptyCommit());
-  const journal = await RunJournal.open(places.run(run.id));
-  const steps = await stepsOf(services, run, journal, base);
+  const run = queue.state.landedRun(id);
+  const record = run && !run.origin ? (await RunJournal.open(places.run(run.id))).record : undefined;
+  // A run that began with earlier work has no clean inputs to save.
+  const steps = record && !run?.seed ? await stepsOf(services, record, base) : [];
+  const joined = record?.joined ?? (await joinedByLog(services, task, base, reference));
   const path = `${GOLDEN_FOLDER}/${noteName(task.path)}.md`;
-  const keys = {
-    ...keysOf(services, task),
-    base,
-    reference,
-    joined_tests: unlessEmpty(journal.record.joined),
-  };
+  const keys = { ...keysOf(services, task), base, reference, joined_tests: unlessEmpty(joined) };
   if (!(await vault.store.create(path, noteText(keys, task.body))))
     throw new UserError(`${path} exists already, and is left as it is.`, 'Delete it to save the task again.');
   if (steps.length > 1) await vault.store.write(stepsPath(path), savedText(steps));

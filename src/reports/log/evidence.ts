@@ -36,6 +36,14 @@ function folded(title: string, gates: GateResult[]): string | false {
   );
 }
 
+const JOINED = 'Uncommitted tests that joined it: ';
+
+/** Those of the files that a log names as having joined its run. */
+export function joinedIn(log: string, paths: string[]): string[] {
+  const line = log.split('\n').find((each) => each.startsWith(`- ${JOINED}`));
+  return paths.filter((path) => line?.includes(code(path)));
+}
+
 function circumstances({ run, record, diff }: Story): string {
   const { baseline, joined, stackedOn, began, rounds } = record;
   const tree = rounds.at(-1)?.judged?.tree;
@@ -48,7 +56,7 @@ function circumstances({ run, record, diff }: Story): string {
     tree && `The tree that was checked: ${code(tree)}`,
     merged && `The branch had moved, so it landed as the merged tree ${code(merged)}`,
     flaky.size > 0 && `Flaky, with different results on the same tree: ${[...flaky].join(', ')}`,
-    joined.length > 0 && `Uncommitted tests that joined it: ${joined.map(code).join(', ')}`,
+    joined.length > 0 && JOINED + joined.map(code).join(', '),
     stackedOn.length > 0 &&
       `Built on the unlanded work of ${stackedOn.map(({ task }) => code(task)).join(', ')}`,
     run.returned && `Sent back by the merge queue: ${sentence(run.returned.reason)}`,

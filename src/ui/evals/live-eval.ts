@@ -50,7 +50,7 @@ function liveEvalOf(project: LiveProject): LiveEval {
 }
 
 export function goldenItems(project: LiveProject, { task, status, run }: Card): MenuItem[] {
-  if (status !== 'done' || run?.phase !== 'landed') return [];
+  if (status !== 'done' || (run ? run.phase !== 'landed' : !task.lastRun)) return [];
   const title = strings[project.host.language].saveCommand;
   return [{ title, icon: 'flask-conical', run: () => void liveEvalOf(project).save(task.id) }];
 }
