@@ -15,11 +15,15 @@ export class QueueState {
   resumedAt = 0;
   /** Counts the events after which a scan of the notes is out of date. */
   rescans = 0;
+  /** Counts the changes to runs. */
+  revision = 0;
   /** A landing that has begun and not ended. */
   landing?: EventOf<'landing'>;
   private readonly byId = new Map<string, RunState>();
   private readonly idsOfTask = new Map<string, string[]>();
+  private readonly namesOfTask = new Map<string, string[]>();
   private readonly unsettled = new Set<string>();
+  private readonly revisionOfTask = new Map<string, number>();
 
   get(id: string): RunState | undefined {
     return this.byId.get(id);
@@ -47,6 +51,19 @@ export class QueueState {
   /** The ids of the tasks that have runs. */
   tasks(): string[] {
     return [...this.idsOfTask.keys()];
+  }
+
+  /** The ids of the tasks whose runs have changed since that `revision`. */
+  changedSince(revision: number): string[] {
+    const tasks: string[] = [];
+    if (revision < this.revision)
+      this.revisionOfTask.forEach((at, task) => at > revision && tasks.push(task));
+    return tasks;
+  }
+
+  /** The names under which a task's checkout may be kept, which no other task has. The last is for a new one. */
+  checkoutNames(task: string): string[] {
+    return this.namesOfTask.get(task) ?? [task];
   }
 
   /** A pause holds back all that was queued, but not a rollback that was asked for since. */
@@ -109,6 +126,7 @@ export class QueueState {
 
   private put(run: RunState): void {
     this.byId.set(run.id, run);
+    this.revisionOfTask.set(run.task, ++this.revision);
     if (isOpen(run) || run.noted < run.version) this.unsettled.add(run.id);
     else this.unsettled.delete(run.id);
   }
@@ -180,6 +198,9 @@ export class QueueState {
       this.put(changed(run, isOpen(run) ? { task, held: undefined } : { task }, at));
     this.idsOfTask.set(task, this.idsOfTask.get(old) ?? []);
     this.idsOfTask.delete(old);
+    this.revisionOfTask.set(old, this.revision);
+    this.namesOfTask.set(task, [...this.checkoutNames(old), ...this.checkoutNames(task)]);
+    this.namesOfTask.set(old, [`${old} ${at}`]);
     this.rescans += 1;
   }
 

@@ -181,6 +181,23 @@ describe('a checkout by hand', () => {
     expect(await project.engine.patch('a')).toContain('+half');
   });
 
+  it('goes with its note when that is renamed, and not to a new note of the old name', async () => {
+    const project = await small({ script: [reply(write('a.txt', 'a\n'), submit())] });
+    await project.run('a');
+    const folder = await project.engine.open('a');
+    writeFiles(folder, { 'more.txt': 'mine\n' });
+    renameSync(join(project.vault, 'tasks/a.md'), join(project.vault, 'tasks/b.md'));
+    await project.engine.refresh();
+    await expect(project.approve('b')).rejects.toThrow('edits');
+
+    writeFiles(project.vault, { 'tasks/a.md': 'Another task.' });
+    expect(existsSync(join(await project.engine.open('a'), 'more.txt'))).toBe(false);
+    expect(await project.engine.open('b')).toBe(folder);
+    await project.retry('b');
+    await project.approve('b');
+    expect([read(project.repo, 'more.txt'), existsSync(folder)]).toEqual(['mine\n', false]);
+  });
+
   it('is judged whole and as it is now, though its change has been rebuilt since', async () => {
     const project = await small({ script: [reply(write('a.txt', 'a\n'), submit())] });
     await project.run('a');
