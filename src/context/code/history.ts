@@ -1,3 +1,4 @@
+import { LOCAL_ONLY } from '../../repo/git/command';
 import type { Repository } from '../../repo/git/repository';
 import { rarity, termsOf } from '../../vault/search/terms';
 
@@ -5,6 +6,7 @@ const MOST_COMMITS = 400;
 /** A sweeping commit says nothing about any one file. */
 const MOST_FILES = 12;
 const HALF_LIFE_COMMITS = 40;
+const LATEST_COMMITS = 6;
 
 export interface PastChange {
   terms: Set<string>;
@@ -13,15 +15,8 @@ export interface PastChange {
 
 /** Newest first. A history that cannot be read is an empty one. */
 export async function historyOf(repo: Repository, commit: string): Promise<PastChange[]> {
-  const flags = [
-    '--no-merges',
-    '--no-renames',
-    '--no-show-signature',
-    '--name-only',
-    '-z',
-    '--format=%x01%s',
-  ];
-  const log = await repo.git(['log', `-${MOST_COMMITS}`, ...flags, commit, '--']).catch(() => '');
+  const flags = ['--no-merges', '--no-renames', '--name-only', '-z', '--format=%x01%s'];
+  const log = await repo.git(['log', `-${MOST_COMMITS}`, ...flags, commit, '--'], LOCAL_ONLY).catch(() => '');
   return log.split('\x01').flatMap((entry) => {
     const [subject = '', ...paths] = entry.split(/\0\n?/).filter(Boolean);
     return paths.length > 0 && paths.length <= MOST_FILES ? { terms: new Set(termsOf(subject)), paths } : [];
@@ -43,6 +38,15 @@ function spread(
 /** How much each file has been worked on of late. */
 export const activity = (history: PastChange[]): Map<string, number> =>
   spread(history, (_, age) => 0.1 + 0.5 ** (age / HALF_LIFE_COMMITS));
+
+/** The files of the last few commits. A task often goes on from them. */
+export const latest = (history: PastChange[]): Map<string, number> =>
+  new Map(
+    history
+      .slice(0, LATEST_COMMITS)
+      .flatMap(({ paths }, age) => paths.map((path): [string, number] => [path, 0.6 ** age]))
+      .reverse(),
+  );
 
 /** How much each file was changed by commits whose subjects read like the task. */
 export function precedents(history: PastChange[], terms: Map<string, number>): Map<string, number> {

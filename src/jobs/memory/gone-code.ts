@@ -1,9 +1,9 @@
 import { cleanPath, isGlob } from '../../domain/paths';
 import type { Problem } from '../../domain/problem';
 import type { Project } from '../../domain/project';
-import { firstFew } from '../../domain/text';
+import { firstFew, toText } from '../../domain/text';
 import type { Repository } from '../../repo/git/repository';
-import { fieldsOf } from '../../repo/git/command';
+import { fieldsOf, LOCAL_ONLY } from '../../repo/git/command';
 import type { Services } from '../../run/services';
 import type { Vault } from '../../vault/vault';
 import { branchTip } from '../queue/branch';
@@ -53,23 +53,25 @@ async function namings(vault: Vault, { contracts, decisions }: Project): Promise
   ];
 }
 
+/** What a partial clone lacks of its history is not searched. */
+async function logOf(repo: Repository, args: string[], pathspecs: string[]): Promise<string> {
+  return toText((await repo.tryGit(['log', ...args, '--', ...pathspecs], LOCAL_ONLY)).stdout);
+}
+
 /** The commit that deleted each of these paths. One that never existed is still to come, and is not gone. */
 async function deletions(repo: Repository, tip: string, named: string[]): Promise<Map<string, string>> {
   const present = new Set((await repo.files(tip)).map(({ path }) => path));
   const missing = [...new Set(named)].filter((path) => path && !present.has(path)).slice(0, MOST_FILES);
   const deleted = new Map<string, string>();
   if (missing.length === 0) return deleted;
-  const options = [
-    '-z',
-    '--no-show-signature',
-    '--no-renames',
-    '--diff-filter=D',
-    '--name-only',
-    '--format=/%H',
-  ];
+  const options = ['-z', '--no-renames', '--diff-filter=D', '--name-only', '--format=/%H'];
   let commit = '';
   for (const field of fieldsOf(
-    await repo.git(['--literal-pathspecs', 'log', ...options, tip, '--', ...missing]),
+    await logOf(
+      repo,
+      [...options, tip],
+      missing.map((path) => `:(literal)${path}`),
+    ),
   )) {
     const path = field.replace(/^\n/, '');
     if (path.startsWith('/')) commit = path.slice(1);
@@ -86,19 +88,8 @@ async function isSymbolGone(
 ): Promise<boolean> {
   const { code } = await repo.tryGit(['grep', '--quiet', '-Fwe', symbol, tip, '--', ':!*.md']);
   if (code !== 1) return false;
-  return (
-    (await repo.git([
-      'log',
-      '-1',
-      '--no-show-signature',
-      '--no-textconv',
-      '--format=%H',
-      `-S${symbol}`,
-      tip,
-      '--',
-      ...files,
-    ])) !== ''
-  );
+  const search = ['-1', '--no-textconv', '--format=%H', `-S${symbol}`];
+  return (await logOf(repo, [...search, tip], files)) !== '';
 }
 
 async function warningOn(vault: Vault, path: string, gone: string[]): Promise<Problem> {
