@@ -35,7 +35,9 @@ function bestLikeness(lines: string[], wanted: string[]): number | undefined {
 /** Lines as they are, so that the model can copy them without reading the file again. */
 export function excerpt(lines: string[], start: number, count: number): string {
   const from = Math.max(0, start - MARGIN);
-  const shown = lines.slice(from, Math.min(start + count + MARGIN, from + MAX_LINES));
+  // What follows the last line break is no line.
+  const length = lines.length > 1 && lines.at(-1) === '' ? lines.length - 1 : lines.length;
+  const shown = lines.slice(from, Math.min(start + count + MARGIN, from + MAX_LINES, length));
   const text = shown.map((line) => clip(line, MAX_LINE_LENGTH).toWellFormed()).join('\n');
   return `lines ${from + 1}-${from + shown.length}:\n${text}`;
 }
