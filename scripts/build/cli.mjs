@@ -3,7 +3,7 @@ import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { root } from '../support/root.mjs';
 import { esbuildAssets } from './assets.mjs';
-import { withoutMatterEngines, withoutOtherAnthropicApis } from './plugin-libraries.mjs';
+import { withoutDebugLog, withoutMatterEngines, withoutOtherAnthropicApis } from './plugin-libraries.mjs';
 
 /** Bundles for Node in chunks, so that a command loads only the code that it uses. Gives the files bundled. */
 export async function bundleForNode(entryPoints, outdir) {
@@ -20,7 +20,7 @@ export async function bundleForNode(entryPoints, outdir) {
     target: 'node20',
     minify: true,
     metafile: true,
-    plugins: [withoutMatterEngines, withoutOtherAnthropicApis, esbuildAssets],
+    plugins: [withoutMatterEngines, withoutDebugLog, withoutOtherAnthropicApis, esbuildAssets],
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: {
       js: "import { createRequire as reinsRequire } from 'node:module'; const require = reinsRequire(import.meta.url);",

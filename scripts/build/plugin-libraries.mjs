@@ -14,6 +14,13 @@ export const withoutMatterEngines = loader(
   () => 'module.exports = {};',
 );
 
+/** With `DEBUG` set, the proxy agents would print the proxy's password and a request's key. */
+export const withoutDebugLog = loader(
+  'no-debug-log',
+  /node_modules[\\/]debug[\\/]src[\\/]\w+\.js$/,
+  () => 'module.exports = () => () => {};',
+);
+
 /** The CommonJS build needs no `import.meta`. Its `eval` serves only grammars that embed JavaScript. */
 export const treeSitter = {
   name: 'tree-sitter',
@@ -76,6 +83,7 @@ const withoutWriters = loader(
 export const TRIMS = [
   withoutParsers,
   withoutMatterEngines,
+  withoutDebugLog,
   withoutOtherAnthropicApis,
   withoutOtherOpenAiApis,
   clientsOnly,
