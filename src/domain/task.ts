@@ -73,6 +73,9 @@ export interface Task extends TaskEntry {
   constraints: string[];
 }
 
+/** A task without its text: all that a scan knows of it. */
+export type TaskKeys = Omit<Task, 'body' | 'constraints'>;
+
 /** A task note to be created. */
 export interface TaskDraft {
   id?: string;

@@ -1,7 +1,7 @@
 import { UserError } from '../domain/errors';
 import type { Step } from '../domain/project';
 import type { Settings } from '../domain/settings';
-import { type Task, type Tier, TIERS } from '../domain/task';
+import { type Task, type TaskKeys, type Tier, TIERS } from '../domain/task';
 import { needsKey, parseModel } from '../models/providers';
 import type { Credentials } from '../state/credentials';
 import type { RunRecord } from '../state/run-record';
@@ -50,7 +50,12 @@ export const hasTiers = (settings: Settings): boolean =>
   new Set(TIERS.map((tier) => modelOfTier(settings, tier))).size > 1;
 
 /** The model that a run starts with. `route` decides for a task that makes no choice of its own. */
-export function firstModel(settings: Settings, task: Task, budgetIsLow: boolean, route?: Route): ModelChoice {
+export function firstModel(
+  settings: Settings,
+  task: TaskKeys,
+  budgetIsLow: boolean,
+  route?: Route,
+): ModelChoice {
   if (budgetIsLow && settings.overBudget === 'light' && settings.modelLight) {
     return { model: settings.modelLight, reason: "80% of today's budget is spent" };
   }

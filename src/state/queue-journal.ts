@@ -10,26 +10,37 @@ const DURABLE: QueueEvent['type'][] = ['verified', 'landing'];
 /** A project's queue journal, and the state that it adds up to. */
 export class QueueJournal {
   readonly state = new QueueState();
-  private readonly listeners = new Set<() => void>();
+  private readonly listeners = new Set<(event: QueueEvent) => void>();
   private readonly journal: Journal<QueueEvent>;
 
   constructor(path: string, mask?: (text: string) => string) {
     const onEvent = (event: QueueEvent): void => {
       this.state.apply(event);
-      this.listeners.forEach((listener) => listener());
+      this.listeners.forEach((listener) => listener(event));
     };
     this.journal = new Journal({ path, schema: queueEventSchema, onEvent, mask });
   }
 
-  async append(...events: Unstamped<QueueEvent>[]): Promise<void> {
-    await Promise.all(events.map((event) => this.journal.append(event, DURABLE.includes(event.type))));
+  append(...events: Unstamped<QueueEvent>[]): Promise<void> {
+    return this.appendAll(events);
+  }
+
+  /** For a list that may be too long to spread. */
+  async appendAll(events: Unstamped<QueueEvent>[]): Promise<void> {
+    const last = events.at(-1);
+    if (!last) return;
+    for (const event of events.slice(0, -1)) this.journal.add(event);
+    await this.journal.append(
+      last,
+      events.some(({ type }) => DURABLE.includes(type)),
+    );
   }
 
   catchUp(): Promise<void> {
     return this.journal.catchUp();
   }
 
-  onChange(listener: () => void): Cancel {
+  onChange(listener: (event: QueueEvent) => void): Cancel {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }

@@ -23,6 +23,7 @@ export class QueueState {
   private readonly idsOfTask = new Map<string, string[]>();
   private readonly namesOfTask = new Map<string, string[]>();
   private readonly unsettled = new Set<string>();
+  private listed?: RunState[];
   private readonly revisionOfTask = new Map<string, number>();
 
   get(id: string): RunState | undefined {
@@ -44,8 +45,8 @@ export class QueueState {
   }
 
   /** The runs that are open, or whose notes are behind: all that the queue has to look at. */
-  active(): RunState[] {
-    return this.runsById([...this.unsettled]);
+  active(): readonly RunState[] {
+    return (this.listed ??= this.runsById([...this.unsettled]));
   }
 
   /** The ids of the tasks that have runs. */
@@ -121,11 +122,12 @@ export class QueueState {
   }
 
   private runsById(ids: string[]): RunState[] {
-    return ids.flatMap((id) => this.byId.get(id) ?? []);
+    return ids.map((id) => this.byId.get(id)).filter((run) => run !== undefined);
   }
 
   private put(run: RunState): void {
     this.byId.set(run.id, run);
+    this.listed = undefined;
     this.revisionOfTask.set(run.task, ++this.revision);
     if (isOpen(run) || run.noted < run.version) this.unsettled.add(run.id);
     else this.unsettled.delete(run.id);

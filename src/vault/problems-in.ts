@@ -30,7 +30,7 @@ export async function problemsIn(
   if (!isIn(settings.tasksFolder) || isTemplate(text)) return [];
   if (isConflictCopy(path)) return [conflictProblem(path, 'error')];
   const { task } = parseTask(path, text);
-  const index = scan.notes.findIndex((note) => note.path === path);
+  const index = scan.linker.positionOf(path);
   const notes = index < 0 ? [...scan.notes, task] : scan.notes.with(index, task);
   const { problems } = await linkTasks(store, notes, scan.linker.around, scan);
   return problems.filter((problem) => problem.path === path);

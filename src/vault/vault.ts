@@ -3,12 +3,13 @@ import { sameList } from '../domain/collections';
 import { UserError } from '../domain/errors';
 import { describeProblem, type Problem } from '../domain/problem';
 import type { HiddenFile, Project } from '../domain/project';
-import type { Status, Task, TaskDraft } from '../domain/task';
+import { isPending, type Status, type Task, type TaskDraft, type TaskKeys } from '../domain/task';
 import { toText } from '../domain/text';
 import { createTask } from './create-task';
 import { refusal, withKeys } from './edit-keys';
 import { wordFor } from './notes/dialect';
 import { fold } from './notes/links';
+import { constraintsOf } from './notes/sections';
 import { parseSettingsNote } from './notes/settings';
 import { parseTask, type TaskNote } from './notes/task';
 import { linkTo } from './notes/write';
@@ -18,8 +19,9 @@ import { listHidden } from './scan/hidden';
 import { type Rules, RulesReader, SETTINGS_NOTE } from './scan/rules';
 import { type Scan, Scanner } from './scan/scanner';
 import { withProgress } from './scan/progress';
+import { mapInSlices } from './slices';
 import type { NoteStore } from './store';
-import { wholeTask } from './whole-task';
+import { keysIn } from './task-keys';
 
 interface State {
   rules: Rules;
@@ -66,13 +68,17 @@ export class Vault {
   /** The note as it is now, wherever it has moved. Throws a `UserError` if it is broken or gone. */
   async readTask(id: string): Promise<Task> {
     const { note, body, scan } = await this.locate(id);
-    const index = scan.notes.findIndex(({ path }) => path === note.path);
-    const [entry, linked] = [scan.tasks[index], scan.links[index]];
-    if (!entry || !linked) throw new Error(`${note.path} is missing from its scan.`);
     const errors = [...(note.problems ?? []), ...scan.problems.filter(({ path }) => path === note.path)];
     const error = errors.find(({ severity }) => severity !== 'warning');
     if (error) throw refusal(error);
-    return wholeTask(entry, note, body, linked);
+    return { ...keysIn(scan, note), body, constraints: await constraintsOf(body) };
+  }
+
+  /** The tasks that could still run, as the last scan found them. It reads no note. */
+  async pendingTasks(): Promise<TaskKeys[]> {
+    const { scan } = this.state ?? (await this.rescan());
+    const tasks = await mapInSlices(scan.notes, (note) => keysIn(scan, note));
+    return tasks.filter(({ broken, status }) => !broken && isPending(status));
   }
 
   async readNote(path: string): Promise<string | undefined> {

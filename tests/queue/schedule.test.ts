@@ -83,7 +83,7 @@ describe('the scheduler', () => {
         fc.integer({ min: 1, max: 6 }),
         fc.infiniteStream(fc.nat()),
         (tasks, parallel, luck) => {
-          const graph = new TaskGraph(tasks);
+          const graph = TaskGraph.of(tasks);
           const done = new Set();
           const working = [];
           while (done.size < tasks.length) {
@@ -116,7 +116,7 @@ describe('the scheduler', () => {
       entry('urgent', { priority: 'high' }),
       entry('later', { priority: 'low' }),
     ];
-    const graph = new TaskGraph([
+    const graph = TaskGraph.of([
       ...tasks,
       entry('x', { dependsOn: ['long', 'later'] }),
       entry('y', { dependsOn: ['later', 'x'] }),

@@ -153,7 +153,7 @@ export async function planFaults(ground: Ground, { tasks, contracts }: Proposal)
   const policy = { ...(await policyOf(services)), task: UNPRIVILEGED };
   const protection = await protectionOf({ repo: services.repo, base: commit, policy });
   const existing = shelf.all.map(({ path }) => path);
-  const graph = new TaskGraph(ground.project.tasks);
+  const graph = TaskGraph.of(ground.project.tasks);
   const faults: string[] = [];
   for (const task of tasks) {
     const before = ancestorsOf(task, tasks);

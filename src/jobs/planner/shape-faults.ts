@@ -14,7 +14,7 @@ export const named = (id: string, faults: Fault[]): string[] =>
 /** What must be sound before the tasks can be put in order. */
 export function graphFaults({ project, goal }: Ground, tasks: ProposedTask[]): string[] {
   const byId = groupBy(tasks, ({ id }) => id);
-  const graph = new TaskGraph(project.tasks);
+  const graph = TaskGraph.of(project.tasks);
   const whole = goal.split?.task.id;
   const later = whole === undefined ? [] : [whole, ...graph.allDependents(whole)];
   const dependencyFault = (id: string): Fault => {

@@ -57,7 +57,9 @@ export function tasksOfPlan({ tasks }: Project, name: string): TaskEntry[] {
       open ? `These have drafts: ${open}.` : 'Make one with `reins plan`.',
     );
   }
-  return new TaskGraph(tasks).withDependencies([...own.keys()]).flatMap((id) => own.get(id) ?? []);
+  return TaskGraph.of(tasks)
+    .withDependencies([...own.keys()])
+    .flatMap((id) => own.get(id) ?? []);
 }
 
 /** The values of keys that only the planner reads. */

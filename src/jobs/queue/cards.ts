@@ -40,9 +40,17 @@ const isSame = (a: Card, b: Card): boolean =>
   LISTS.every((list) => sameList(a[list], b[list])) &&
   (sameList(a.problems, b.problems) || sameData(a.problems, b.problems));
 
+/** All that a card depends on, other than tasks and runs. */
+const settingOf = ({ settings, problems, contracts, decisions }: Project): unknown[] => [
+  settings.tokenBudget,
+  ...problems,
+  ...contracts,
+  ...decisions,
+];
+
 /** Builds boards. A card, and the board itself, stay the same object for as long as they look the same. */
 export class Cards {
-  private board?: Board;
+  private last?: { board: Board; revision: number; hadHolder: boolean };
   private notes?: {
     project: Project;
     graph: TaskGraph;
@@ -52,22 +60,47 @@ export class Cards {
 
   async boardOf(sight: Sight): Promise<Board> {
     const { project, state } = sight;
-    const before = this.board;
-    let known: Map<TaskEntry, Card> | undefined;
-    const cards = await mapInSlices(project.tasks, (task, index) => {
-      const card = this.cardOf(task, sight);
-      if (!before) return card;
-      const there = before.cards[index];
-      const old =
-        there?.task.path === task.path
-          ? there
-          : (known ??= new Map(before.cards.map((other) => [other.task, other]))).get(task);
-      return old && isSame(old, card) ? old : card;
-    });
+    const { revision } = state;
+    const before = this.last?.board;
+    const touched = this.touched(sight);
+    const cards = touched?.size === 0 && before ? before.cards : await this.cardsOf(sight, touched);
     const unchanged =
       before?.project === project && before.paused === state.paused && sameList(before.cards, cards);
-    this.board = unchanged ? before : { project, cards, paused: state.paused };
-    return this.board;
+    const board = unchanged ? before : { project, cards, paused: state.paused };
+    this.last = { board, revision, hadHolder: sight.hasHolder };
+    return board;
+  }
+
+  /** The ids of the cards that may look different, unless any may. */
+  private touched({ project, state, hasHolder }: Sight): Set<string> | undefined {
+    if (!this.last) return undefined;
+    const { board, revision, hadHolder } = this.last;
+    const [graph, old] = [TaskGraph.of(project.tasks), TaskGraph.of(board.project.tasks)];
+    if (!graph.hasShapeOf(old) || !sameList(settingOf(project), settingOf(board.project))) return undefined;
+    const edited = graph === old ? [] : graph.tasks.filter((task, index) => task !== old.tasks[index]);
+    const changed = [...state.changedSince(revision), ...edited.map(({ id }) => id)];
+    const around = (id: string): string[] => [
+      id,
+      ...graph.dependents(id),
+      ...(graph.get(id)?.dependsOn ?? []),
+    ];
+    const moving = state.active().filter(({ phase }) => phase === 'working' || hasHolder !== hadHolder);
+    return new Set([...changed.flatMap(around), ...moving.map(({ task }) => task)]);
+  }
+
+  private cardsOf(sight: Sight, touched: Set<string> | undefined): Promise<Card[]> {
+    const before = this.last?.board.cards;
+    let known: Map<TaskEntry, Card> | undefined;
+    return mapInSlices(sight.project.tasks, (task, index) => {
+      const there = before?.[index];
+      if (there && touched && !touched.has(task.id)) return there;
+      const card = this.cardOf(task, sight);
+      const old =
+        !before || there?.task.path === task.path
+          ? there
+          : (known ??= new Map(before.map((other) => [other.task, other]))).get(task);
+      return old && isSame(old, card) ? old : card;
+    });
   }
 
   private notesOf(project: Project): NonNullable<Cards['notes']> {
@@ -77,7 +110,7 @@ export class Cards {
     const hashes = new Map(
       [...project.contracts, ...project.decisions].map((note) => [note.path, hashOf(note)]),
     );
-    this.notes = { project, graph: new TaskGraph(project.tasks), problems, hashes };
+    this.notes = { project, graph: TaskGraph.of(project.tasks), problems, hashes };
     return this.notes;
   }
 

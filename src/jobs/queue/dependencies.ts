@@ -9,7 +9,7 @@ import type { Vault } from '../../vault/vault';
 export async function graphNow(vault: Vault, ids: string[]): Promise<TaskGraph> {
   // One that is broken or gone shows as such in the graph.
   for (const id of ids) await vault.readTask(id).catch(() => undefined);
-  return new TaskGraph((await vault.current()).tasks);
+  return TaskGraph.of((await vault.current()).tasks);
 }
 
 /** The task's verified change, if it has one that has not landed. */

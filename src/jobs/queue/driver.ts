@@ -39,7 +39,7 @@ export class Driver {
 
   /** The holder stays until all work has rested, since other processes' runs depend on it too. */
   async settled(tasks: string[]): Promise<void> {
-    const graph = new TaskGraph((await this.access.vault.current()).tasks);
+    const graph = TaskGraph.of((await this.access.vault.current()).tasks);
     while (this.driving) {
       if (this.role === 'follower' && !tasks.some((task) => this.isPending(graph, task, new Set()))) return;
       await Promise.race([this.driving, this.role === 'holder' ? this.driving : wait(FOLLOW_MS / 3)]);

@@ -14,7 +14,8 @@ import { likelyBase } from './start';
 /** The run that Run would queue now, or let go on. */
 async function supposedRun(services: Services, task: Task, branch: string): Promise<RunState | undefined> {
   const supposed = new QueueState();
-  for (const event of await requestFor(services, task, branch)) supposed.apply({ ...event, at: Date.now() });
+  for (const event of await requestFor(services, task.id, branch))
+    supposed.apply({ ...event, at: Date.now() });
   return supposed.latest(task.id) ?? services.queue.state.latest(task.id);
 }
 

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { codeOf, messageOf, UserError } from '../../domain/errors';
 import type { RunState } from '../../domain/run-state';
 import { writeDailyNote } from '../../reports/daily-note';
@@ -16,6 +17,8 @@ import { Workers } from './workers';
 const POLL_MS = 250;
 const HELD_RETRY_MS = 5000;
 const UPKEEP_MS = 60_000;
+/** Stopping a long queue must not open all its notes together. */
+const NOTES_AT_ONCE = 32;
 
 interface ShiftOptions {
   services: Services;
@@ -31,6 +34,7 @@ export class Shift {
   private readonly errands = new Errands(() => this.nudge());
   private readonly workers: Workers;
   private readonly triedAt = new Map<string, number>();
+  private readonly writing = pLimit(NOTES_AT_ONCE);
   private teamwork?: Teamwork;
   /** The version of each run whose notes could not be written. The next shift tries again. */
   private readonly unwritten = new Map<string, number>();
@@ -143,7 +147,7 @@ export class Shift {
       this.hasNews = true;
       // By task, so that two runs never race for one note.
       this.errands.start(`notes of ${run.task}`, () =>
-        publish(this.services, run).catch((error: unknown) => {
+        this.writing(() => publish(this.services, run)).catch((error: unknown) => {
           this.unwritten.set(run.id, run.version);
           this.tellLater(error);
         }),

@@ -1,11 +1,13 @@
 import pLimit from 'p-limit';
 import type { Board } from '../../domain/board';
+import type { QueueEvent } from '../../domain/queue-events';
 import type { RunEvent } from '../../domain/run-events';
 import type { RunState } from '../../domain/run-state';
 import type { ProjectAccess } from '../../run/services';
 import { RunJournal } from '../../state/run-journal';
 import { after, type Cancel } from '../../system/clock';
 import { isLocked } from '../../system/lock';
+import { TaskGraph } from '../../vault/graph/task-graph';
 import { Cards } from './cards';
 import { followRenames } from './renames';
 
@@ -22,13 +24,15 @@ const IDLE_MS = 700;
 export class Watcher {
   private readonly cards = new Cards();
   private readonly followed = new Map<string, { task: string; journal: RunJournal }>();
-  private readonly versionsSeen = new Map<string, number>();
   private readonly inTurn = pLimit(1);
   private board?: Board;
+  /** Of the queue, when the notes were last up to date with it. */
+  private revision?: number;
   private cancels: Cancel[] = [];
   private cancelTimer?: Cancel;
   private lastFault?: string;
   private since = Infinity;
+  private hasHolder = false;
 
   constructor(
     private readonly access: ProjectAccess,
@@ -41,7 +45,7 @@ export class Watcher {
 
   start(): void {
     this.since = Date.now();
-    this.cancels.push(this.access.queue.onChange(() => this.noticeRuns()));
+    this.cancels.push(this.access.queue.onChange((event) => this.notice(event)));
     this.lookSoon(0);
   }
 
@@ -57,13 +61,9 @@ export class Watcher {
     this.cancelTimer?.();
     this.cancelTimer = after(ms, () => {
       void this.lookSafely().then(() => {
-        if (this.cancels.length > 0) this.lookSoon(this.isBusy() ? BUSY_MS : IDLE_MS);
+        if (this.cancels.length > 0) this.lookSoon(this.hasHolder ? BUSY_MS : IDLE_MS);
       });
     });
-  }
-
-  private isBusy(): boolean {
-    return this.board?.cards.some(({ status, interrupted }) => status === 'running' && !interrupted) ?? false;
   }
 
   private async lookSafely(): Promise<void> {
@@ -77,10 +77,11 @@ export class Watcher {
   }
 
   /** Called at every queue event, so that even the shortest run is followed. */
-  private noticeRuns(): void {
+  private notice(event: QueueEvent): void {
     if (!this.board) return;
     const wasIdle = this.followed.size === 0;
-    for (const run of this.access.queue.state.active()) this.follow(run);
+    const started = event.type === 'started' && this.access.queue.state.get(event.run);
+    if (started) this.follow(started);
     if (wasIdle) this.lookSoon(BUSY_MS / 4);
   }
 
@@ -95,12 +96,11 @@ export class Watcher {
   /** Another process may have written these tasks' statuses since the last scan. */
   private async rereadNoted(): Promise<void> {
     const { vault, queue } = this.access;
-    for (const { task } of this.board?.cards ?? []) {
-      const run = queue.state.latest(task.id);
-      if (!run || this.versionsSeen.get(run.id) === run.noted) continue;
-      this.versionsSeen.set(run.id, run.noted);
-      await vault.readTask(task.id).catch(() => undefined);
-    }
+    const tasks = queue.state.changedSince(this.revision ?? Infinity);
+    this.revision = queue.state.revision;
+    const graph = this.board && TaskGraph.of(this.board.project.tasks);
+    for (const id of tasks)
+      if (graph?.get(id) && queue.state.latest(id)?.noted) await vault.readTask(id).catch(() => undefined);
   }
 
   private async look(rescan: boolean): Promise<Board> {
@@ -108,15 +108,17 @@ export class Watcher {
     const hadHolder = await isLocked(places.lock);
     await queue.catchUp();
     const hasHolder = hadHolder || (await isLocked(places.lock));
+    this.hasHolder = hasHolder;
     if (hasHolder) queue.state.active().forEach((run) => this.follow(run));
     for (const [id, { journal }] of this.followed) {
       const hasEnded = !hasHolder || queue.state.get(id)?.phase !== 'working';
       await journal.catchUp();
       if (hasEnded) this.followed.delete(id);
     }
+    const isMoved = queue.state.revision !== this.revision;
     await this.rereadNoted();
-    const project = await (rescan ? vault.load() : vault.current());
-    await followRenames(this.access, project);
+    const project = await (rescan || !this.board ? vault.load() : vault.current());
+    if (isMoved || project !== this.board?.project) await followRenames(this.access, project);
     const activityOf = (run: string): RunJournal['record']['activity'] | undefined =>
       this.followed.get(run)?.journal.record.activity;
     const board = await this.cards.boardOf({ project, state: queue.state, hasHolder, activityOf });

@@ -85,7 +85,7 @@ export class Workers {
     const { rescans } = this.services.queue.state;
     if (this.notes?.rescans !== rescans) {
       const { tasks, settings } = await this.services.vault.load();
-      this.notes = { graph: new TaskGraph(tasks), parallel: settings.parallel, rescans };
+      this.notes = { graph: TaskGraph.of(tasks), parallel: settings.parallel, rescans };
     }
     return this.notes;
   }

@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from 'pathe';
 import { UserError } from '../../domain/errors';
 import { describeProblem } from '../../domain/problem';
 import type { Project } from '../../domain/project';
-import { isPending, type Task } from '../../domain/task';
+import type { TaskKeys } from '../../domain/task';
 import { type Grant, TrustError } from '../../domain/trust';
 import { findRepositoryRoot } from '../../repo/git/locate';
 import { probeSandbox } from '../../repo/sandbox/probe';
@@ -64,7 +64,12 @@ export function notePathsOf({ vault }: ProjectAccess, { folder, settings }: Proj
     .filter((path) => path && !/^(\.\.(\/|$)|\/|\w:)/.test(path));
 }
 
-function missingGrants(access: ProjectAccess, project: Project, site: Site, tasks: Task[]): Promise<Grant[]> {
+function missingGrants(
+  access: ProjectAccess,
+  project: Project,
+  site: Site,
+  tasks: TaskKeys[],
+): Promise<Grant[]> {
   return access.trust.missing([
     ...basicGrants(site.root, site.sandboxed),
     ...grantsFor(project, tasks, site.sandboxed),
@@ -75,7 +80,7 @@ export async function requireTrust(
   access: ProjectAccess,
   project: Project,
   site: Site,
-  tasks: Task[],
+  tasks: TaskKeys[],
 ): Promise<void> {
   const missing = await missingGrants(access, project, site, tasks);
   if (missing.length > 0) throw new TrustError(missing);
@@ -85,8 +90,5 @@ export async function requireTrust(
 export async function pendingGrants(access: ProjectAccess): Promise<Grant[]> {
   const project = await access.vault.load();
   requireSound(project);
-  const open = project.tasks.filter(({ status, broken }) => !broken && isPending(status));
-  const tasks: Task[] = [];
-  for (const { id } of open) tasks.push(await access.vault.readTask(id));
-  return missingGrants(access, project, await siteOf(access, project), tasks);
+  return missingGrants(access, project, await siteOf(access, project), await access.vault.pendingTasks());
 }

@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import * as z from 'zod';
 import { hashOf } from '../../domain/hash';
-import { readText, replaceFile } from '../../system/files';
+import { exists, readText, replaceFile } from '../../system/files';
 import { withLock } from '../../system/lock';
 import { Checkout, rootIn } from './checkout/checkout';
 import { wipe } from './checkout/folders';
@@ -23,16 +23,15 @@ const RECORD = 'opened.json';
 /** Keeps the commit's objects from git's housekeeping for as long as the checkout is open. */
 const refOf = (name: string): string => `by-hand/${hashOf(name)}`;
 
+const folderOf = (site: WorkspacesOptions, name: string): string =>
+  join(site.folder, 'by-hand', `${name.replace(/[^\w-]+/g, '-').slice(0, 40)}-${hashOf(name).slice(0, 6)}`);
+
 function withFolder<T>(
   site: WorkspacesOptions,
   name: string,
   action: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = join(
-    site.folder,
-    'by-hand',
-    `${name.replace(/[^\w-]+/g, '-').slice(0, 40)}-${hashOf(name).slice(0, 6)}`,
-  );
+  const folder = folderOf(site, name);
   return withLock(`${folder}.lock`, () => action(folder));
 }
 
@@ -49,7 +48,9 @@ export function openByHand(site: Site, name: string, commit: string): Promise<st
   });
 }
 
-export function handTree(site: WorkspacesOptions, name: string): Promise<HandTree | undefined> {
+export async function handTree(site: WorkspacesOptions, name: string): Promise<HandTree | undefined> {
+  // Few tasks have one, and the others need no lock.
+  if (!(await exists(folderOf(site, name)))) return undefined;
   return withFolder(site, name, async (folder) => {
     const text = await readText(join(folder, RECORD));
     if (text === undefined) return undefined;

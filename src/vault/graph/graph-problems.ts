@@ -1,8 +1,6 @@
 import type { Problem } from '../../domain/problem';
-import type { TaskEntry } from '../../domain/task';
 import { firstFew } from '../../domain/text';
 import type { TaskNote } from '../notes/task';
-import { cyclesOf } from './cycles';
 import type { TaskFinder, TaskName } from './task-finder';
 
 const SHOWN = 10;
@@ -19,6 +17,7 @@ function notesIn(groups: string[][], notes: TaskNote[], key: 'id' | 'path'): Tas
 }
 
 export function duplicateProblems(notes: TaskNote[], { byId }: TaskFinder<TaskName>): Problem[] {
+  if (byId.size === notes.length) return [];
   const groups = [...byId.values()]
     .filter(({ length }) => length > 1)
     .map((twins) => twins.map(({ path }) => path));
@@ -32,10 +31,7 @@ export function duplicateProblems(notes: TaskNote[], { byId }: TaskFinder<TaskNa
   });
 }
 
-export function cycleProblems(notes: TaskNote[], entries: TaskEntry[]): Problem[] {
-  const edges = new Map<string, string[]>();
-  for (const { id, dependsOn } of entries) if (dependsOn.length > 0) edges.set(id, dependsOn);
-  const cycles = cyclesOf([...edges.keys()], (id) => edges.get(id) ?? []);
+export function cycleProblems(notes: TaskNote[], cycles: string[][]): Problem[] {
   return notesIn(cycles, notes, 'id').flatMap((cycle) => {
     const members = listOf(cycle, ({ id, path }) => `${id} (${path})`);
     return errorsFor(cycle, 'depends_on', `Dependency cycle through ${members}. Remove one of its links.`);

@@ -5,6 +5,7 @@ import type { TaskNote } from '../notes/task';
 import { mapInSlices } from '../slices';
 import type { NoteStore } from '../store';
 import { cycleProblems, duplicateProblems } from './graph-problems';
+import { TaskGraph } from './task-graph';
 import { isAccepted, type Linked, type Surroundings, TaskLinker } from './task-linker';
 
 /** `links` runs parallel to the notes. */
@@ -84,11 +85,12 @@ export async function linkTasks(
   const { links, passes } = await followLinks(store, notes, around, before);
   const { linker } = passes.near;
   const entries = withParts(links);
-  const shared = duplicateProblems(notes, linker.finder).concat(cycleProblems(notes, entries));
+  const cycles = TaskGraph.of(entries, before?.tasks).cycles();
+  const shared = duplicateProblems(notes, linker.finder).concat(cycleProblems(notes, cycles));
   const broken = new Set(shared.map(({ path }) => path));
   const mark = (entry: TaskEntry): TaskEntry => (broken.has(entry.path) ? { ...entry, broken: true } : entry);
   const marked = broken.size > 0 ? entries.map(mark) : entries;
-  const tasks = before ? await keepIdentity(marked, before.tasks) : marked;
+  const { tasks } = TaskGraph.of(before ? await keepIdentity(marked, before.tasks) : marked, entries);
   const problems = links
     .filter((link) => link.problems.length > 0)
     .flatMap((link) => link.problems)

@@ -53,6 +53,7 @@ export class TaskLinker {
   private readonly files: NoteFinder;
   private readonly contracts: NoteFinder;
   private byNumber?: Map<string, TaskName[]>;
+  private positions?: Map<string, number>;
   private suggestions = 0;
   /** Of the note in hand. */
   private problems: Problem[] = [];
@@ -78,6 +79,12 @@ export class TaskLinker {
       sameList(around.files, this.around.files) &&
       sameData({ ...around, files: [] }, { ...this.around, files: [] })
     );
+  }
+
+  /** Where the note stands in its scan's lists, or -1. */
+  positionOf(path: string): number {
+    this.positions ??= new Map(this.names.map((name, index) => [name.path, index]));
+    return this.positions.get(path) ?? -1;
   }
 
   link(note: TaskNote): Linked {

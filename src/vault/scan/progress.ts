@@ -1,4 +1,5 @@
 import { sameData } from '../../domain/collections';
+import { TaskGraph } from '../graph/task-graph';
 import { isAccepted, progressOf } from '../graph/task-linker';
 import type { TaskNote } from '../notes/task';
 import type { Scan } from './scanner';
@@ -15,10 +16,11 @@ const meaningOf = ({ revision, values, problems }: TaskNote): unknown[] => [
  * Gives nothing if more than that has changed, or if the note had an error that another note may have mended.
  */
 export function withProgress(scan: Scan, note: TaskNote): Scan | undefined {
-  const index = scan.notes.findIndex(({ path }) => path === note.path);
+  const index = scan.linker.positionOf(note.path);
   const [known, entry] = [scan.notes[index], scan.tasks[index]];
   if (!known || !entry || entry.broken || !sameData(meaningOf(known), meaningOf(note))) return undefined;
   const progress = progressOf(note);
   if (progress.status === entry.status && progress.lastRun === entry.lastRun) return scan;
-  return { ...scan, tasks: scan.tasks.with(index, { ...entry, ...progress }) };
+  const tasks = scan.tasks.with(index, { ...entry, ...progress });
+  return { ...scan, tasks: TaskGraph.of(tasks, scan.tasks).tasks };
 }

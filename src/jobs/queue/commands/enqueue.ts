@@ -3,7 +3,6 @@ import type { Unstamped } from '../../../domain/event';
 import { randomId } from '../../../domain/hash';
 import type { Halt, QueueEvent } from '../../../domain/queue-events';
 import type { RunState } from '../../../domain/run-state';
-import type { Task } from '../../../domain/task';
 import { taskHash } from '../../../run/policy';
 import type { Services } from '../../../run/services';
 import { RunJournal } from '../../../state/run-journal';
@@ -41,13 +40,14 @@ function keptComments(run: RunState | undefined): string[] {
 }
 
 /** A run keeps its base once a model has started, so it cannot go on if the user's remedy lies in a new one. */
-async function canGoOn(services: Services, task: Task, run: RunState, branch: string): Promise<boolean> {
+async function canGoOn(services: Services, run: RunState, branch: string): Promise<boolean> {
   const { repo, places } = services;
   const cause = run.phase === 'halted' && run.kind === 'task' && run.branch === branch && run.halt?.cause;
   if (!cause || !RESUMABLE.includes(cause)) return false;
   const { orders, change } = (await RunJournal.open(places.run(run.id))).record;
   const order = orders.at(-1);
   if (!order || !change) return true;
+  const task = await services.vault.readTask(run.task);
   if (task.newDependencies.length > 0 && order.task !== taskHash(task)) return false;
   if (cause !== 'question' && cause !== 'environment') return true;
   // The run itself reports why there is no base.
@@ -64,20 +64,20 @@ function withQuestion(run: RunState | undefined, message: string): string {
 /** What to append so that the task goes on from its last work, with the user's message if there is one. */
 export async function requestFor(
   services: Services,
-  task: Task,
+  task: string,
   branch: string,
   message?: string,
 ): Promise<Request> {
-  const latest = services.queue.state.latest(task.id);
+  const latest = services.queue.state.latest(task);
   const earlier = latest?.kind === 'revert' ? undefined : latest;
   const remark: Request = message && earlier ? [{ type: 'remark', run: earlier.id, text: message }] : [];
   if (isUnderWay(latest)) return remark;
 
-  const byHand = await handEdits(services, task.id);
+  const byHand = await handEdits(services, task);
   const comments = [...keptComments(earlier), ...(message ? [withQuestion(earlier, message)] : [])];
-  if (byHand) return queued(task.id, branch, message ? 'task' : 'hand', byHand, message ? comments : []);
-  if (earlier && (await canGoOn(services, task, earlier, branch)))
+  if (byHand) return queued(task, branch, message ? 'task' : 'hand', byHand, message ? comments : []);
+  if (earlier && (await canGoOn(services, earlier, branch)))
     return [...remark, { type: 'continued', run: earlier.id }];
   const goesOn = earlier && (earlier.phase === 'halted' || (isOpen(earlier) && message !== undefined));
-  return queued(task.id, branch, 'task', goesOn ? await changeOfRun(services, earlier) : undefined, comments);
+  return queued(task, branch, 'task', goesOn ? await changeOfRun(services, earlier) : undefined, comments);
 }

@@ -72,7 +72,7 @@ export async function rollback(services: Services, task: string): Promise<string
     );
   }
   await services.admit();
-  const graph = new TaskGraph((await services.vault.load()).tasks);
+  const graph = TaskGraph.of((await services.vault.load()).tasks);
   await queue.append(...queued(task, landed.branch, 'revert', await revertOf(services, landed)));
   return graph
     .allDependents(task)

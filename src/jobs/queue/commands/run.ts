@@ -1,6 +1,6 @@
 import { UserError } from '../../../domain/errors';
 import type { Project } from '../../../domain/project';
-import type { Task, TaskEntry } from '../../../domain/task';
+import type { Status, TaskEntry, TaskKeys } from '../../../domain/task';
 import { flowOf } from '../../../run/flows/flow';
 import { firstModel, requireKey } from '../../../run/model-choice';
 import type { Services } from '../../../run/services';
@@ -16,49 +16,60 @@ import { statusOf } from '../status';
 import { queued, type Request, requestFor } from './enqueue';
 import { handEdits } from './hand';
 
-const REFUSALS: Partial<Record<Task['status'], [string, string]>> = {
+const REFUSALS: Partial<Record<Status, [string, string]>> = {
   draft: ['is a draft', 'Set its status to todo to accept it.'],
   cancelled: ['is cancelled', 'Set its status to todo to run it.'],
 };
 
-async function requireModel({ credentials }: Services, project: Project, task: Task): Promise<void> {
-  if (flowOf(project, task).steps.every(({ command }) => command !== undefined)) return;
-  await requireKey(credentials, firstModel(project.settings, task, false).model);
+interface Wanted {
+  task: TaskKeys;
+  request: Request;
+}
+
+async function requireModels({ credentials }: Services, project: Project, wanted: Wanted[]): Promise<void> {
+  const worked = wanted.filter(
+    ({ task, request }) =>
+      !task.changeCmd && !request.some((event) => event.type === 'queued' && event.kind === 'hand'),
+  );
+  const alike = new Map(worked.map(({ task }) => [[task.flow, task.model, task.modelTier].join(), task]));
+  for (const task of alike.values()) {
+    if (flowOf(project, task).steps.some(({ command }) => command === undefined))
+      await requireKey(credentials, firstModel(project.settings, task, false).model);
+  }
+}
+
+/** A note that says todo shows its new run already, so a long queue writes no note before its turn. */
+function eventsOf({ task, request }: Wanted): Request {
+  const run = request.find((event) => event.type === 'queued')?.run;
+  return run && task.status === 'todo' ? [...request, { type: 'noted', run, version: 1 }] : request;
 }
 
 /** Nothing is queued unless all of it can be. */
-async function submit(
-  services: Services,
-  project: Project,
-  wanted: { task: Task; request: Request }[],
-): Promise<void> {
+async function submit(services: Services, project: Project, wanted: Wanted[]): Promise<void> {
   await services.admit(wanted.map(({ task }) => task));
-  for (const { task, request } of wanted) {
-    if (!request.some((event) => event.type === 'queued' && event.kind === 'hand'))
-      await requireModel(services, project, task);
-  }
-  await services.queue.append(...wanted.flatMap(({ request }) => request), { type: 'resumed' });
+  await requireModels(services, project, wanted);
+  await services.queue.appendAll([...wanted.flatMap(eventsOf), { type: 'resumed' }]);
 }
 
-async function requestOf(services: Services, task: Task, branch: string, named: boolean): Promise<Request> {
+async function requestOf(services: Services, task: string, branch: string, named: boolean): Promise<Request> {
   const { repo, queue } = services;
-  const latest = queue.state.latest(task.id);
-  if (latest && isProven(latest) && !(await handEdits(services, task.id))) {
+  const latest = queue.state.latest(task);
+  if (latest && isProven(latest) && !(await handEdits(services, task))) {
     const isStranded = named && latest.kind !== 'revert' && !(await hasBranch(repo, latest.branch));
-    return isStranded ? queued(task.id, branch, 'task', latest.change) : [];
+    return isStranded ? queued(task, branch, 'task', latest.change) : [];
   }
   if (latest?.phase !== 'landed' || latest.kind === 'revert') return requestFor(services, task, branch);
   // Its status may have come back with a branch switch, and work is never paid for again unasked.
   if (!(await isIn(repo, latest, await tipOf(services, branch))))
-    return queued(task.id, branch, 'task', latest.proof?.change);
-  return named ? queued(task.id, branch, 'task') : [];
+    return queued(task, branch, 'task', latest.proof?.change);
+  return named ? queued(task, branch, 'task') : [];
 }
 
 async function queueTasks(services: Services, names: string[] | 'all'): Promise<string[]> {
   const { vault, queue } = services;
   await followRenames(services, await vault.load());
   const project = await services.admit();
-  const graph = new TaskGraph(project.tasks);
+  const graph = TaskGraph.of(project.tasks);
   const named = names === 'all' ? [] : names.map((name) => findTask(project.tasks, name));
   for (const { id, status } of named) {
     const [state, next] = REFUSALS[status] ?? [];
@@ -73,11 +84,12 @@ async function queueTasks(services: Services, names: string[] | 'all'): Promise<
   const branch = await landingBranch(services, project);
   const team = await teamOf(services);
   if (team) await requirePushed(services, team, branch);
-  const wanted: { task: Task; request: Request }[] = [];
-  for (const entry of unfinished.flatMap((id) => graph.get(id) ?? [])) {
-    if (entry.broken || entry.status === 'done' || !(named.includes(entry) || isWaiting(entry))) continue;
-    const task = await vault.readTask(entry.id);
-    const request = await requestOf(services, task, branch, named.includes(entry));
+  const pending = new Map((await vault.pendingTasks()).map((task) => [task.id, task]));
+  const wanted: Wanted[] = [];
+  for (const task of unfinished.flatMap((id) => pending.get(id) ?? [])) {
+    const isNamed = named.some(({ id }) => id === task.id);
+    if (!isNamed && !isWaiting(task)) continue;
+    const request = await requestOf(services, task.id, branch, isNamed);
     if (request.length > 0 || isUnderWay(queue.state.latest(task.id))) wanted.push({ task, request });
   }
   await submit(services, project, wanted);
@@ -98,7 +110,7 @@ async function queueAgain(services: Services, id: string, message?: string): Pro
       ? latest.branch
       : await landingBranch(services, project);
   await submit(services, project, [
-    { task, request: await requestFor(services, task, branch, message?.trim() || undefined) },
+    { task, request: await requestFor(services, id, branch, message?.trim() || undefined) },
   ]);
 }
 

@@ -9,9 +9,9 @@ export async function stop({ queue, places }: ProjectAccess, tasks: string[] | '
   const runs = queue.state
     .active()
     .filter((run) => isUnderWay(run) && (tasks === 'all' || tasks.includes(run.task)));
-  await queue.append(...runs.map(({ id }) => ({ type: 'stop' as const, run: id })));
+  await queue.appendAll(runs.map(({ id }) => ({ type: 'stop', run: id })));
   if (!(await isLocked(places.lock)))
-    await queue.append(...runs.map(({ id }) => ({ type: 'interrupted' as const, run: id })));
+    await queue.appendAll(runs.map(({ id }) => ({ type: 'interrupted', run: id })));
   return tasks === 'all' ? runs.map(({ task }) => task) : tasks;
 }
 

@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { Cards } from '../../src/jobs/queue/cards';
+import { QueueState } from '../../src/state/queue-state';
+import { TaskGraph } from '../../src/vault/graph/task-graph';
+
+const IDS = ['a', 'b', 'c', 'd', 'e'];
+const NEEDS = { a: [], b: ['a'], c: ['b'], d: ['a', 'c'], e: [] };
+const change = { start: '1', base: '1', commit: '2' };
+const size = { files: [], added: 1, removed: 0 };
+
+/** Each takes a task's newest run a step further, where that is legal. */
+const MOVES = {
+  verify: (run, restsOn) => [
+    { type: 'started', run },
+    { type: 'verified', run, proof: { change, size, holds: [], rounds: 1, stackedOn: [], restsOn } },
+  ],
+  start: (run) => [{ type: 'started', run }],
+  reject: (run) => [{ type: 'rejected', run, reason: '' }],
+  approve: (run) => [{ type: 'approved', run, commit: '2', by: 'user' }],
+  land: (run) => [{ type: 'merged', run, commit: '2' }],
+};
+
+const step = fc.record({
+  task: fc.constantFrom(...IDS),
+  moves: fc.subarray(['queue', 'start', 'verify', 'approve', 'land', 'reject', 'note']),
+  status: fc.option(fc.constantFrom('todo', 'done', 'cancelled')),
+  restsOn: fc.constantFrom({}, { 'gone.md': 'x' }, { 'gone.md': undefined }),
+  hasHolder: fc.boolean(),
+});
+
+it('a board that is brought up to date equals one built anew', async () => {
+  const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 25 }), async (steps) => {
+    const [state, cards] = [new QueueState(), new Cards()];
+    const first = IDS.map((id) => ({ id, path: `${id}.md`, status: 'todo', dependsOn: NEEDS[id] }));
+    let project = { tasks: first, settings: {}, problems: [], contracts: [], decisions: [] };
+    for (const [at, { task, moves, status, restsOn, hasHolder }] of steps.entries()) {
+      for (const move of moves) {
+        const { id, version } = state.latest(task) ?? {};
+        const queue = [{ type: 'queued', run: `r${at}`, task, kind: 'task', comments: [] }];
+        const own = { queue, note: [{ type: 'noted', run: id, version }] };
+        for (const event of own[move] ?? MOVES[move](id, restsOn)) state.apply({ ...event, at });
+      }
+      const edited = project.tasks.map((entry) => (entry.id === task ? { ...entry, status } : entry));
+      if (status) project = { ...project, tasks: TaskGraph.of(edited, project.tasks).tasks };
+      const sight = { project, state, hasHolder, activityOf: () => undefined };
+      expect(await cards.boardOf(sight)).toEqual(await new Cards().boardOf(sight));
+    }
+  });
+  await fc.assert(property, { seed: 20270102, numRuns: 150 });
+});
