@@ -8,6 +8,7 @@ import type { Workspaces } from '../repo/workspaces/workspaces';
 import { fileInfo, listFolder, readText, remove, replaceFile, writeFile } from '../system/files';
 import { withLock } from '../system/lock';
 import { type CheckReport, readJUnit, readOutput } from './output/read';
+import { toTheEnd } from './shell/to-the-end';
 import { commandsIn, pathsIn } from './shell/words';
 
 const recordSchema = z.object({
@@ -52,8 +53,12 @@ const KEPT_MS = { failure: HOUR_MS, pass: 14 * 24 * HOUR_MS };
 const MOST_REMEMBERED = 32;
 const MAX_REPORT_BYTES = 50 * 1024 * 1024;
 
-/** Go names and counts its tests only when verbose. Its other commands ignore this flag. */
-const CHECK_ENV = { GOFLAGS: '-test.v' };
+const CHECK_ENV = {
+  // Go names and counts its tests only when verbose. Its other commands ignore this flag.
+  GOFLAGS: '-test.v',
+  // Otherwise one test of a module that is yet to be written keeps all the others from running.
+  PYTEST_ADDOPTS: '--continue-on-collection-errors',
+};
 
 async function plainFile(workspace: Workspace, path: string): Promise<string | undefined> {
   const resolved = await workspace.resolve(path);
@@ -161,7 +166,8 @@ export class Checks {
           (file) => file !== undefined,
         );
       await Promise.all((await present()).map(remove));
-      const { code, timedOut, output, ms } = await workspace.run(command, {
+      const whole = await toTheEnd(this.options.repo, commit, command);
+      const { code, timedOut, output, ms } = await workspace.run(whole, {
         signal,
         timeoutMs,
         secret,

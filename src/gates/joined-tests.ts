@@ -5,7 +5,7 @@ import type { Settings } from '../domain/settings';
 import type { Task } from '../domain/task';
 import type { Repository } from '../repo/git/repository';
 import { fileInfo, readText } from '../system/files';
-import { type Trace, traceCommands } from './shell/trace';
+import { type Leaf, type Trace, traceCommands } from './shell/trace';
 import { pathsIn } from './shell/words';
 
 interface Request {
@@ -34,7 +34,7 @@ const TAKES_VALUE =
 const stemOf = (path: string): string => basename(path).replace(/\..*/, '');
 
 /** Which test files a runner's arguments select: all under its folder, unless they name some. */
-function selectionOf({ words, folder }: Trace['commands'][number]): PathMatcher {
+function selectionOf({ words, folder }: Leaf): PathMatcher {
   const start = words.findIndex((word) => RUNNER.test(basename(word)));
   if (start < 0 || words[0] === 'test') return () => false;
   const args = words

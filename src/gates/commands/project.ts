@@ -1,8 +1,8 @@
+import type { Finding } from '../../domain/finding';
 import { plural } from '../../domain/text';
 import type { CheckRun } from '../checks';
 import { listOf } from '../files';
 import { fail, type Gate, type GateInput, type GateOutcome, hold, pass, skipped } from '../gate';
-import { mayStopEarly } from '../output/read';
 import { compare, type Comparison } from './compare';
 import { blameObstacle } from './obstacles';
 import { findingsOf, isRed, deservesRerun, runOn, summaryOf } from './runs';
@@ -15,16 +15,20 @@ export function flaky(command: string, failed: CheckRun): GateOutcome {
 
 function regression(command: string, run: CheckRun, { fresh }: Comparison): GateOutcome {
   const onlySome = fresh.length < run.report.failures.length;
+  // Output in an unknown format does not say which of a round's commands it came from.
+  const named = (finding: Finding): Finding =>
+    finding.location.startsWith('exit code ') ? { ...finding, location: command } : finding;
   return fail(
     `\`${command}\`: ${summaryOf(run)}${onlySome ? `, ${fresh.length} of them new` : ''}.`,
-    onlySome ? fresh.map(({ finding }) => finding) : findingsOf(run, command),
+    onlySome ? fresh.map(({ finding }) => finding) : findingsOf(run, command).map(named),
   );
 }
 
-function noWorse(command: string, run: CheckRun, { comparable }: Comparison): GateOutcome {
+function noWorse(command: string, run: CheckRun, { comparable, stoppedEarly }: Comparison): GateOutcome {
   if (comparable) return pass(`\`${command}\`: ${summaryOf(run)}${isRed(run) ? ', none of them new' : ''}.`);
-  const stops = run.report.stoppedEarly || mayStopEarly(command, run.report.tools);
-  const cause = stops ? 'it stops at the first part that fails' : 'its output does not list every failure';
+  const cause = stoppedEarly
+    ? 'it stops at the first part that fails'
+    : 'its output does not list every failure';
   return hold(
     `\`${command}\` fails with and without the change, and the two cannot be compared: ${cause}.`,
     findingsOf(run, command),

@@ -1,6 +1,7 @@
 import type { CheckRun } from '../checks';
+import { listOf } from '../files';
 import { fail, type Gate, type GateInput, type GateOutcome, hold, pass, skipped } from '../gate';
-import { fixedSince } from './compare';
+import { fileOf, fixedSince } from './compare';
 import { blameObstacle } from './obstacles';
 import { flaky, judgeAgainstBase } from './project';
 import { exitedBadly, findingsOf, isRed, deservesRerun, runOn, summaryOf } from './runs';
@@ -27,6 +28,18 @@ export const recheckGate: Gate = async (input) => {
   return skipped(task ? 'The task has no verify_cmd, and no test_cmd is set.' : 'There is no task.');
 };
 
+/** A red suite does not say which tests are the task's. Those beside the ones that it mended most likely are. */
+function unfinished(before: CheckRun, after: CheckRun): string | undefined {
+  const mended = new Set(fixedSince(before, after).map(fileOf));
+  if (mended.size === 0) return 'No failing test was made to pass.';
+  const files = after.report.failures.flatMap(
+    (failure) => (mended.has(fileOf(failure)) && fileOf(failure)) || [],
+  );
+  return files.length > 0
+    ? `Only part of ${listOf(files)} was made to pass. Set verify_cmd to say what must.`
+    : undefined;
+}
+
 /** Why a check that passes says little about the change. */
 function weaknessOf(
   { policy }: GateInput,
@@ -39,9 +52,7 @@ function weaknessOf(
   }
   if (policy.greenIsEvidence) return undefined;
   if (!isRed(before)) return 'It passed before the change too, so it is no evidence.';
-  return isRed(after) && fixedSince(before, after).length === 0
-    ? 'No failing test was made to pass.'
-    : undefined;
+  return isRed(after) ? unfinished(before, after) : undefined;
 }
 
 /** The task's check must pass after the change, and is evidence only if it failed before. */

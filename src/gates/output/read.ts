@@ -1,6 +1,6 @@
 import { obstacleOf } from './cannot-run';
 import { excerptOf } from './findings';
-import { has, toLines } from './lines';
+import { captures, has, toLines, total } from './lines';
 import { readCargoBuild, readCargoTest } from './readers/cargo';
 import { readEslint } from './readers/eslint';
 import { readGoBuild, readGoTest } from './readers/go';
@@ -57,6 +57,14 @@ export function mayStopEarly(command: string, failingTools: string[]): boolean {
   );
 }
 
+/** With `--no-bail`, newer pnpm still leaves out the packages that depend on a failed one, and does not say so. */
+function pnpmStopped(lines: string[]): boolean {
+  if (has(lines, /ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL/)) return true;
+  if (!has(lines, /^Error: ERR_PNPM_RECURSIVE_FAIL/)) return false;
+  const run = lines.slice(lines.findLastIndex((line) => line.startsWith('Scope: ')));
+  return captures(run, /^(\S+ \S+)?\$ /).length < total(run, /^Scope: (?:all )?(\d+)/);
+}
+
 /** Reads what a check printed, whichever tools it ran. */
 export function readOutput(output: string, exitCode: number): CheckReport {
   const lines = toLines(output);
@@ -79,7 +87,7 @@ export function readOutput(output: string, exitCode: number): CheckReport {
   const failingTools = [...new Set(readings.filter(hasFaults).map(({ tool }) => tool))];
   const stoppedEarly =
     report.stoppedEarly ||
-    has(lines, /ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL/) ||
+    pnpmStopped(lines) ||
     scripts.some(({ script }) => mayStopEarly(script.command ?? '', failingTools));
   const complete =
     report.complete &&

@@ -6,14 +6,22 @@ import { parseManifest } from '../protection/manifests';
 import { recipesOf } from './makefile';
 import { commandsIn, pathsIn, programOf, withoutLead, type Words } from './words';
 
+/** A command at the end of a trail. */
+export interface Leaf {
+  words: Words;
+  folder: string;
+  /** The command that runs it in one package among several, as `pnpm -r test` does. */
+  fan?: string;
+}
+
 /** What commands run, followed through package scripts, Makefiles and shell scripts. */
 export interface Trace {
   /** The files that are run, whether or not they exist. */
   scripts: Set<string>;
   /** The files that say what is run. */
   configuration: Set<string>;
-  /** The commands at the ends of the trail, in order, and the folder of each. */
-  commands: { words: Words; folder: string }[];
+  /** In the order in which they run. */
+  commands: Leaf[];
 }
 
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all2?|concurrently)$/;
@@ -32,6 +40,15 @@ const packageSchema = z
   .object({ scripts: z.record(z.string(), z.string().catch('')) })
   .catch({ scripts: {} });
 
+export async function packageScripts(
+  repo: Repository,
+  commit: string,
+  manifest: string,
+): Promise<Record<string, string>> {
+  const text = (await textAt(repo, commit, manifest)) ?? '';
+  return packageSchema.parse(await parseManifest(manifest, text)).scripts;
+}
+
 function valuesOf(words: Words, flag: RegExp): string[] {
   const split = words.flatMap((word) => /^(-[\w-]+)=(.*)/.exec(word)?.slice(1) ?? [word]);
   return split.filter((_, index) => flag.test(split[index - 1] ?? ''));
@@ -40,7 +57,13 @@ function valuesOf(words: Words, flag: RegExp): string[] {
 /** What an interpreter or a test runner is told to run. Its later arguments are only data. */
 function filesRunBy(words: Words): string[] {
   const [program, ...args] = words;
-  if (args.some((arg) => /^(--check|py_compile|compileall|--doctest-modules|related)$/.test(arg))) return [];
+  if (
+    args.some((arg) =>
+      /^(--check|py_compile|compileall|--doctest-modules|related|--findRelatedTests)$/.test(arg),
+    )
+  )
+    return [];
+  if (/^(deno|bun) (check|lint|fmt|build)$/.test(words.slice(0, 2).join(' '))) return [];
   const preloads = valuesOf(args, PRELOAD).filter((path) => SOURCE.test(path));
   const sources = pathsIn(args).filter((path) => SOURCE.test(path) && !preloads.includes(path));
   if ([programOf(program), ...args.slice(0, 3)].some((word) => RUNNER.test(word)))
@@ -130,7 +153,9 @@ class Tracer {
   }
 
   private async followPackage(words: Words, folder: string): Promise<boolean> {
-    const manifests = words.some((word) => EVERY_PACKAGE.test(word))
+    const fansOut = words.some((word) => EVERY_PACKAGE.test(word));
+    const earlier = this.trace.commands.length;
+    const manifests = fansOut
       ? (await this.repo.files(this.commit))
           .map(({ path }) => path)
           .filter((path) => basename(path) === 'package.json')
@@ -139,8 +164,7 @@ class Tracer {
     const passedOn = words.includes('--') ? words.slice(words.indexOf('--') + 1) : [];
     let found = false;
     for (const manifest of manifests) {
-      const text = (await textAt(this.repo, this.commit, manifest)) ?? '';
-      const { scripts } = packageSchema.parse(await parseManifest(manifest, text));
+      const scripts = await packageScripts(this.repo, this.commit, manifest);
       const names = Object.keys(scripts).filter((name) =>
         asked.some(
           (word) => word === name || (word.endsWith('*') && name.startsWith(word.replace(/\*+$/, ''))),
@@ -154,6 +178,7 @@ class Tracer {
         found = true;
       }
     }
+    if (fansOut) for (const leaf of this.trace.commands.slice(earlier)) leaf.fan = words.join(' ');
     return found;
   }
 }

@@ -63,6 +63,8 @@ suite(project, [
   ['a check that was green already', 'verify hold', add(`${BROKEN}\n`), checkedBy('node --test test/double.test.js')],
   ['no check at all', 'verify hold', FIX, { task: { verifyCmd: undefined } }],
   ['a red suite of which nothing is mended', 'verify hold', add(`${BROKEN}\n`), { ...withSuite, task: { verifyCmd: undefined } }],
+  ['mending only some of a file’s tests, with no verify_cmd', 'verify hold', add(BROKEN.replace('a - b', '5')), { ...withSuite, task: { verifyCmd: undefined }, base: { 'test/add.test.js': `${TEST}test('zero', () => assert.equal(add(0, 1), 1));\n` } }],
+  ['breaking a test that a red step before it keeps from running', 'test hold', { ...FIX, 'src/double.js': DOUBLE.replace('2', '3') }, { settings: { testCmd: 'sh all.sh' }, base: { ...OTHER_TASK, 'all.sh': 'set -e\nnode --test test/later.test.js\nnode --test test/double.test.js\n' } }],
   ['its own empty test as the only evidence', 'new-tests hold', { 'test/own.test.js': nodeTest('', ['works', '']) }, checkedBy('node --test test/own.test.js')],
 ], [
   ['the plain fix', [], FIX, withSuite],

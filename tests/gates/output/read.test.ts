@@ -163,6 +163,7 @@ describe('comparing with a base', async () => {
     ['hid its exit code', 'vitest', (text) => text, 0],
     ['has a syntax error, which hides type errors', 'tsc', (text) => text.replace('TS2304', 'TS1005'), 2],
     ['stopped a chain', 'tsc', (text) => `\n> shop@1.0.0 check\n> tsc && vitest run\n\n${text}`, 2],
+    ['left a package out', 'pnpm-no-bail', (text) => text.replace('2 of 3', '3 of 4'), 1],
     ['has a package that failed unread', 'pnpm-no-bail', (text) => `${text}c test$ ./x\nc test: Failed\n`, 1],
   ])('is not complete if the check %s', (_, name, change, code) => {
     expect(readOutput(captured(name).output, captured(name).code).complete).toBe(true);
