@@ -37,8 +37,15 @@ export function matcherOf(patterns: readonly string[]): PathMatcher {
   return (path) => cleaned.some((entry) => isWithin(path, entry)) || globs.some((matches) => matches(path));
 }
 
-const TEST_PATH =
-  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|e2e|testdata|fixtures|test[-_](utils?|helpers?|support))\/|[._-](test|spec|test-d)\.[a-z]+$|(^|\/)(tests?|test[-_][^/]*|conftest)\.[a-z]+$|\.snap$/;
+const HELPER = String.raw`test[-_]?([uU]tils?|[hH]elpers?|[sS]upport)`;
+const TEST_PATH = new RegExp(
+  [
+    String.raw`(^|/)([tT]ests?|[\w.]+\.Tests|__(tests|mocks|snapshots|fixtures)__|specs?|e2e|cypress|test[-_]?data|fixtures|${HELPER})/`,
+    String.raw`(^|/)(tests?|test[-_][^/]*|conftest|${HELPER})\.[a-z]+$`,
+    String.raw`[._-](test|spec|test-d)\.[a-z]+$|\.(tests|cy|e2e)\.[cm]?[jt]sx?$|_tests\.py$`,
+    String.raw`\.(snap|snapshot|golden)$`,
+  ].join('|'),
+);
 
 /** A test, or a snapshot, helper or fixture of one. */
 export const isTestPath = (path: string): boolean => TEST_PATH.test(path);

@@ -1,7 +1,19 @@
 import type { FileChange, TreeEntry } from '../domain/change';
+import { isTestPath } from '../domain/paths';
 import { firstFew, toText } from '../domain/text';
+import { languageOf } from '../repo/code/parse';
 import type { Repository } from '../repo/git/repository';
 import { MODES } from '../repo/git/trees';
+
+/** Source in a language that Reins does not parse. */
+export const isOtherCode = (path: string): boolean =>
+  /\.(c|cc|cpp|cs|dart|ex|exs|h|hpp|hs|java|kt|lua|m|php|pl|r|rb|scala|sh|sql|svelte|swift|vue|zig)$/i.test(
+    path,
+  );
+
+/** Source in any language, apart from tests. */
+export const isProductCode = (path: string): boolean =>
+  (languageOf(path) !== undefined || isOtherCode(path)) && !isTestPath(path);
 
 export async function textAt(repo: Repository, commit: string, path: string): Promise<string | undefined> {
   const bytes = await repo.readFile(commit, path);

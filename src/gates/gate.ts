@@ -56,3 +56,7 @@ export function hold(evidence: string, findings: Finding[] = []): GateOutcome {
 export const skipped = (evidence: string): GateOutcome => ({ verdict: 'skipped', evidence, findings: [] });
 
 export const error = (evidence: string): GateOutcome => ({ verdict: 'error', evidence, findings: [] });
+
+/** A failure that may be wrong goes back for one round, and then only holds the change. */
+export const advisory = (outcome: GateOutcome): GateOutcome =>
+  outcome.verdict === 'fail' ? { ...outcome, advisory: true } : outcome;

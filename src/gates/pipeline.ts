@@ -16,13 +16,14 @@ import { recheckGate, verifyGate } from './commands/verify';
 import { changeGate } from './diff/change';
 import { evasionGate } from './diff/evasion';
 import { forbiddenGate } from './diff/forbidden';
+import { leftoversGate } from './diff/leftovers';
 import { linksGate } from './diff/links';
 import { markersGate } from './diff/markers';
 import { protectedGate } from './diff/protected';
 import { scopeGate } from './diff/scope';
 import type { Gate, GateInput } from './gate';
 import { proseGate } from './prose/prose';
-import { asError, fewOf, resultOf } from './result';
+import { asError, distinct, fewOf, resultOf } from './result';
 
 export interface Judgement {
   verdict: 'pass' | 'fail' | 'error';
@@ -43,7 +44,7 @@ interface GateOptions {
   onResult?: (result: GateResult) => void | Promise<void>;
 }
 
-/** The gates of a stage all run, so that one round mends all they find. A stage that fails is the last. */
+/** The gates of a stage all run, so that one round mends all they find. */
 type Stage = Record<string, Gate>;
 
 const MAX_FINDINGS = 12;
@@ -57,6 +58,7 @@ const STATIC: Stage[] = [
     markers: markersGate,
     forbidden: forbiddenGate,
     evasion: evasionGate,
+    leftovers: leftoversGate,
     syntax: syntaxGate,
     secrets: secretsGate,
     'import-rules': importRulesGate,
@@ -70,16 +72,18 @@ const STATIC: Stage[] = [
 
 const oneByOne = (gates: Stage): Stage[] => Object.entries(gates).map(([name, gate]) => ({ [name]: gate }));
 
-const COMMANDS = oneByOne({
-  typecheck: typecheckGate,
-  lint: lintGate,
-  verify: verifyGate,
-  test: testGate,
-  integrity: integrityGate,
-  'new-tests': newTestsGate,
-  hidden: hiddenGate,
-  coverage: coverageGate,
-});
+const COMMANDS: Stage[] = [
+  { typecheck: typecheckGate, lint: lintGate, verify: verifyGate },
+  ...oneByOne({
+    test: testGate,
+    integrity: integrityGate,
+    'new-tests': newTestsGate,
+    hidden: hiddenGate,
+    coverage: coverageGate,
+  }),
+];
+
+const PAID: Stage = { prose: proseGate };
 
 const MERGED = oneByOne({
   typecheck: typecheckGate,
@@ -90,19 +94,27 @@ const MERGED = oneByOne({
   hidden: hiddenGate,
 });
 
-const STAGES = { static: STATIC, commands: MERGED, all: [...STATIC, ...COMMANDS, { prose: proseGate }] };
+const STAGES = { static: STATIC, commands: MERGED, all: [...STATIC, ...COMMANDS, PAID] };
 
 function judgementOf(results: GateResult[]): Judgement {
-  const failed = results.filter(({ verdict }) => verdict === 'fail');
+  const failed = results
+    .filter(({ verdict }) => verdict === 'fail')
+    .sort((a, b) => Number(a.advisory ?? false) - Number(b.advisory ?? false));
   // A failure comes first: mending it may also clear what kept another gate from running.
   const otherwise = results.some(({ verdict }) => verdict === 'error') ? 'error' : 'pass';
   const share = Math.max(2, Math.floor(MAX_FINDINGS / failed.length));
   return {
     verdict: failed.length > 0 ? 'fail' : otherwise,
     results,
-    findings: failed.flatMap(({ findings }) => fewOf(findings, share)),
+    // A compiler's error comes from the type check, the linter and the tests alike.
+    findings: distinct(failed.flatMap(({ findings }) => fewOf(findings, share))),
     holds: results.filter(({ verdict }) => verdict === 'hold').map(({ evidence }) => evidence),
   };
+}
+
+/** An advisory failure keeps no command from running, so that its round also mends what they find. */
+function stopsBefore(stage: Stage, { verdict, advisory }: GateResult): boolean {
+  return verdict === 'error' || (verdict === 'fail' && (!advisory || stage === PAID));
 }
 
 function runGate(name: string, gate: Gate, input: GateInput): Promise<GateResult> {
@@ -115,6 +127,7 @@ export async function runGates(input: GateInput, options: GateOptions = {}): Pro
   const { warned = [], rerunFlakes = input.rerunFlakes } = options;
   const results: GateResult[] = [];
   for (const stage of STAGES[options.only ?? 'all']) {
+    if (results.some((result) => stopsBefore(stage, result))) break;
     for (const [name, gate] of Object.entries(stage)) {
       await options.onStart?.(name);
       const found = await runGate(name, gate, { ...input, rerunFlakes });
@@ -124,7 +137,6 @@ export async function runGates(input: GateInput, options: GateOptions = {}): Pro
       results.push(result);
       await options.onResult?.(result);
     }
-    if (judgementOf(results).verdict !== 'pass') break;
   }
   return judgementOf(results);
 }

@@ -10,9 +10,13 @@ const LENGTHS = { location: 200, expected: 200, actual: 1500, hint: 240 };
 /** Stands for the findings that were left out. */
 export const ELSEWHERE = 'elsewhere';
 
+export const distinct = (findings: Finding[]): Finding[] => [
+  ...new Map(findings.map((finding) => [describeFinding(finding), finding])).values(),
+];
+
 /** Keeps the first few, and says how many more there are. */
 export function fewOf(findings: Finding[], most = MAX_FINDINGS): Finding[] {
-  const unique = [...new Map(findings.map((finding) => [describeFinding(finding), finding])).values()];
+  const unique = distinct(findings);
   if (unique.length <= most) return unique;
   return [
     ...unique.slice(0, most - 1),

@@ -156,7 +156,7 @@ it('says how many branches a crowded function may still get', async () => {
   const branching = (count: number) =>
     `export function pick${count}(a) {\n${times(count, (n) => `  if (a === ${n}) return;\n`).join('')}}\n`;
   const { order } = await ordering({ files: { 'src/big.js': [12, 13, 14, 16].map(branching).join('') } });
-  expect((await order(BIG, 'Tidy up.')).opening).toMatch(/be added: pick13 1, pick14 0, pick16 0$/m);
+  expect((await order(BIG, 'Tidy up.')).opening).toMatch(/be added: pick13 1, pick14 0$/m);
 });
 
 it('shows one record of a folder that the task may add to', async () => {

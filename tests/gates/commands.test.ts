@@ -87,6 +87,26 @@ describe('the pipeline', () => {
     expect(stops).toEqual([`complexity ${verdict}`]);
   });
 
+  test('sends an advisory finding after those of the commands, in one round', async () => {
+    const change = { 'src/add.js': 'export const add = (a, b) => (a && b ? a * b : a || b);\n' };
+    const given = { change, settings: { maxComplexity: 2, lintCmd: 'grep -q function src/add.js' } };
+    const { stops, findings } = await judge({ ...given, task: { verifyCmd: VERIFY } });
+    expect(stops).toEqual(['complexity fail', 'lint fail', 'verify fail']);
+    expect(findings[0].location).toBe(given.settings.lintCmd);
+    expect(findings.map(({ actual }) => actual)).toEqual([
+      'Failed with no output.',
+      'adds: got 6',
+      'add has a complexity of 4.',
+    ]);
+  });
+
+  test('pays no judge while an advisory gate fails', async () => {
+    const change = { 'src/add.js': 'export const add = (a, b) => (a && b ? a + b : a || b);\n' };
+    const { results, stops } = await judge({ change, settings: { maxComplexity: 2 } });
+    expect(stops).toEqual(['complexity fail']);
+    expect(results.at(-1).gate).toBe('coverage');
+  });
+
   test('throws when it is stopped', async () => {
     const stop = new AbortController();
     const input = await inputOf({ change: FIX, task: { verifyCmd: 'sleep 100' } });
@@ -109,9 +129,9 @@ describe('a check that does not get to its end', () => {
       'a program that the change removed',
       {
         base: { 'tool.js': '' },
-        change: { 'tool.js': null },
+        change: { ...FIX, 'tool.js': null },
         settings: { lintCmd: 'node tool.js' },
-        task: { allowedFiles: ['tool.js'] },
+        task: { allowedFiles: ['src', 'tool.js'] },
       },
       'lint fail',
     ],
@@ -257,6 +277,13 @@ describe('coverage of changed lines', () => {
       'pass',
     ],
     ['a file that no test loads', UNLOADED, { coverage: 90, coverageCmd: writes(1) }, {}, 'fail'],
+    [
+      'the same, named as a file that one does',
+      { 'web/src/add.js': 'export function half(n) {\n  return n / 2;\n}\n', ...FIX },
+      { coverage: 90, coverageCmd: writes(1) },
+      {},
+      'fail',
+    ],
     ['a contract that asks', FIX, { coverageCmd: writes(0) }, contract(['src/add.js']), 'fail'],
     ['a contract on other files', FIX, { coverageCmd: writes(0) }, contract(['src/double.js']), 'skipped'],
     [

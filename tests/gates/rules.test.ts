@@ -3,6 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { maskerOf } from '../../src/domain/secrets';
 import { permissionsOf } from '../../src/gates/permissions';
 import { runsCommand } from '../../src/gates/shell/banned';
+import { toTheEnd } from '../../src/gates/shell/to-the-end';
+import { traceCommands } from '../../src/gates/shell/trace';
+import { leavesUnreached } from '../../src/gates/shell/unreached';
 import { commandsIn } from '../../src/gates/shell/words';
 import { FILES, FIX, manifest } from './javascript';
 import { SECRET, sharedProject } from './project';
@@ -84,11 +87,88 @@ test.each([
   expect(await stopsOf({ change })).toEqual(expect.arrayContaining(stops));
 });
 
+test.each([
+  ['a.rs', 'fn f() { todo!() }', 'leftovers hold'],
+  ['a.py', 'def f():\n    raise NotImplementedError', 'leftovers hold'],
+  ['a.go', 'package a\nfunc f() { panic("not implemented") }', 'leftovers hold'],
+  ['a.ts', `throw new Error('Method not implemented.');`, 'leftovers hold'],
+  ['a.java', '// TODO: handle the empty list', 'leftovers hold'],
+  ['a.ts', `const todo = { status: 'TODO' }; // A todo list.`, undefined],
+  ['a.py', 'try:\n    f()\nexcept NotImplementedError:\n    pass', undefined],
+  ['a.py', 'breakpoint()', 'leftovers fail'],
+  ['a.rs', 'fn f() { let a = dbg!(1); }', 'leftovers fail'],
+  ['src/add.js.orig', '', 'leftovers fail'],
+  ['src/add.js', '// ... rest of the code unchanged', 'leftovers fail'],
+  ['a.js', '// ... rest of the code unchanged', undefined],
+  ['a.vue', '// @ts-ignore', 'evasion hold'],
+  ['a.rs', '#[expect(unused)]\nfn f() {}', 'evasion hold'],
+  ['a.rs', 'fn f() { g().expect("set"); }', undefined],
+])('%s with %j gives %s', async (path, text, stop) => {
+  const base = { 'test/add.test.js': null };
+  expect((await stopsOf({ base, change: { [path]: `${text}\n` } })).join() || undefined).toBe(stop);
+});
+
+test.each([
+  'src/add.test.js.snapshot',
+  'internal/testutil/equal.go',
+  'src/testUtils.ts',
+  'cmd/help.golden',
+  'Shop.Tests/Cart.cs',
+  'src/cart.cy.ts',
+])('%s is protected as part of the tests', async (path) => {
+  const { write } = await permissionsOf(await inputOf({ base: { [path]: '' } }));
+  expect(write(path)).toMatch(/an existing test/);
+});
+
 test('with no task, a protected file is held and the notes are still refused', async () => {
   expect(await stopsOf({ task: null, change: { ...FIX, 'test/add.test.js': null } })).toEqual([
     'protected hold',
   ]);
   expect(await stopsOf({ task: null, change: { 'notes/a.md': '' } })).toEqual(['protected fail']);
+});
+
+describe('a red suite', () => {
+  const scripts = {
+    lint: 'eslint .',
+    test: 'pnpm --color -r run test',
+    pretest: 'tsc',
+    one: 'pnpm run lint -r a',
+    unit: 'vitest run',
+    postunit: 'npm run lint',
+  };
+  const base = {
+    'package.json': manifest({ scripts }),
+    'a/package.json': manifest({ scripts: { test: 'vitest run' } }),
+    'b/package.json': manifest({ scripts: { test: 'node check.js' } }),
+    Makefile: 'check:\n\truff check .\n\tpytest\n\t@echo done\n',
+    'twice.sh': 'set -e\npytest a\npytest b\n',
+  };
+
+  test.each([
+    ['cargo test --workspace', 'cargo test --no-fail-fast --workspace'],
+    ['cargo test --no-fail-fast', 'cargo test --no-fail-fast'],
+    [`grep 'cargo test' README.md`, `grep 'cargo test' README.md`],
+    ['pnpm -r test', 'pnpm --no-bail -r test'],
+    ['pnpm test', 'pnpm run pretest && pnpm --no-bail --color -r run test'],
+    ['pnpm one', 'pnpm one'],
+    ['pnpm lint -r a', 'pnpm lint -r a'],
+  ])('of `%s` runs to its end as `%s`', async (command, whole) => {
+    const input = await inputOf({ base });
+    expect(await toTheEnd(input.repo, input.base, command)).toBe(whole);
+  });
+
+  test.each([
+    ['make check', ['ruff'], true],
+    ['make check', ['ruff', 'pytest'], false],
+    ['sh twice.sh', ['pytest'], true],
+    ['pnpm test', ['tsc'], true],
+    ['pnpm test', ['vitest'], false],
+    ['npm run unit', ['vitest'], true],
+  ])('of `%s` that shows %j may have left checks out: %s', async (command, tools, stops) => {
+    const input = await inputOf({ base });
+    const { commands } = await traceCommands(input.repo, input.base, [command]);
+    expect(leavesUnreached(commands, tools)).toBe(stops);
+  });
 });
 
 describe('permissions', () => {
@@ -144,6 +224,8 @@ describe('permissions', () => {
     ['npx eslint -c tools/lint.js src/add.js', 'tools/lint.js', true],
     ['npx eslint -c tools/lint.js src/add.js', 'src/add.js', false],
     ['gcc -c src/add.c', 'src/add.c', false],
+    ['jest --findRelatedTests src/add.js', 'src/add.js', false],
+    ['deno check src/add.js', 'src/add.js', false],
     ['node --check src/add.js', 'src/add.js', false],
     ['pytest checks/sums.py::test_one', 'checks/sums.py', true],
     ['node cli.js | diff - expected.txt', 'expected.txt', true],

@@ -1,3 +1,4 @@
+import { mostComplexity } from '../../repo/code/functions';
 import type { Assembly } from '../assembly';
 import type { Shown } from './files';
 
@@ -12,9 +13,10 @@ export function addCrowded({ brief, draft }: Assembly, shown: Shown[]): void {
   const crowded = shown
     .filter(({ concern }) => concern.role === 'change' || concern.role === 'found')
     .flatMap(({ excerpt }) => excerpt.file.outline?.functions.filter((one) => excerpt.has(one)) ?? [])
-    .filter(({ complexity }) => complexity > limit - MARGIN)
+    .map(({ name, complexity }) => ({ name, room: mostComplexity(limit, complexity) - complexity }))
+    .filter(({ room }) => room < MARGIN)
     .slice(0, MOST_FUNCTIONS)
-    .map(({ name, complexity }) => `${name} ${Math.max(0, limit - complexity)}`);
+    .map(({ name, room }) => `${name} ${room}`);
   draft.offer({
     section: 'code',
     label: 'Functions near the limit',

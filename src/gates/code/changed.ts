@@ -3,7 +3,7 @@ import type { Finding } from '../../domain/finding';
 import { clip, plural } from '../../domain/text';
 import type { FileOutline } from '../../repo/code/outline';
 import { isSource } from '../../repo/code/source-tree';
-import { listOf } from '../files';
+import { isOtherCode, listOf, onceEach } from '../files';
 import { fail, type GateInput, type GateOutcome, pass, skipped } from '../gate';
 
 export interface ChangedSource {
@@ -18,9 +18,6 @@ export interface ChangedCode {
   changes: FileChange[];
   sources: ChangedSource[];
 }
-
-const OTHER_CODE =
-  /\.(c|cc|cpp|cs|dart|ex|exs|h|hpp|hs|java|kt|lua|m|php|pl|r|rb|scala|sh|sql|svelte|swift|vue|zig)$/i;
 
 /** Samples that tests read as data, and templates, are often not valid code on purpose. */
 export const isSample = (path: string): boolean =>
@@ -43,7 +40,7 @@ export async function changedCode({ repo, code, base, commit }: GateInput): Prom
 
 /** Says which changed code a gate could not read. */
 function unread({ changes }: ChangedCode): string {
-  const paths = changes.map(({ path }) => path).filter((path) => OTHER_CODE.test(path));
+  const paths = changes.map(({ path }) => path).filter((path) => isOtherCode(path));
   return paths.length === 0
     ? ''
     : ` Did not apply to ${clip(paths.join(', '), 120)}: not a language that Reins reads.`;
@@ -66,16 +63,8 @@ export function outcomeOf(
   return fail(`${plural(findings.length, words.noun)}: ${places}.${unread(changed)}`, findings);
 }
 
-export const advisory = (outcome: GateOutcome): GateOutcome =>
-  outcome.verdict === 'fail' ? { ...outcome, advisory: true } : outcome;
-
 /** The items of `after` that have no partner of the same key in `before`. */
 export function newIn<T>(after: T[], before: T[], keyOf: (item: T) => string): T[] {
-  const spare = new Map<string, number>();
-  for (const item of before) spare.set(keyOf(item), (spare.get(keyOf(item)) ?? 0) + 1);
-  return after.filter((item) => {
-    const left = spare.get(keyOf(item)) ?? 0;
-    spare.set(keyOf(item), left - 1);
-    return left <= 0;
-  });
+  const isOld = onceEach(before.map(keyOf));
+  return after.filter((item) => !isOld(keyOf(item)));
 }

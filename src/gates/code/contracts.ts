@@ -51,9 +51,13 @@ async function judge(
   const isCompared = breaches.length > 0 && !isNamed(input, contract);
   const old = isCompared ? await contractBreaches(input.code, input.base, contract) : [];
   const limit = contract.maxComplexity;
+  const complex =
+    limit === undefined
+      ? []
+      : tooComplex(await judgedFunctions(input, tree, changed, contract), (was) => Math.max(limit, was));
   return [
     ...newIn(breaches, 'unreadable' in old ? [] : old, ({ key }) => key).map(({ finding }) => finding),
-    ...(limit === undefined ? [] : tooComplex(await judgedFunctions(input, tree, changed, contract), limit)),
+    ...complex,
   ];
 }
 

@@ -2,8 +2,8 @@ import type { Finding } from '../../domain/finding';
 import { clip } from '../../domain/text';
 import { cycleThrough, edgesOf, importGraph, tanglesOf, unitOf } from '../../repo/code/import-graph';
 import type { SourceTree } from '../../repo/code/source-tree';
-import type { Gate } from '../gate';
-import { advisory, changedCode, type ChangedSource, notApplied, outcomeOf } from './changed';
+import { advisory, type Gate } from '../gate';
+import { changedCode, type ChangedSource, notApplied, outcomeOf } from './changed';
 
 interface Edge {
   from: string;

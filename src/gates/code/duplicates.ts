@@ -3,8 +3,8 @@ import type { Finding } from '../../domain/finding';
 import { isTestPath } from '../../domain/paths';
 import { type Likeness, originalOf, type Placed } from '../../repo/code/similarity';
 import { ecosystemOfFile, type SourceTree } from '../../repo/code/source-tree';
-import type { Gate } from '../gate';
-import { advisory, changedCode, notApplied, outcomeOf } from './changed';
+import { advisory, type Gate } from '../gate';
+import { changedCode, notApplied, outcomeOf } from './changed';
 import { functionsIn, isMaintained, maintainedLineages } from './lineage';
 
 /** The sizeable functions that other code could reuse. */

@@ -1,16 +1,11 @@
-import type { TreeEntry } from '../../domain/change';
 import type { Finding } from '../../domain/finding';
 import { isTestPath } from '../../domain/paths';
 import { findSecrets, isSecretFile } from '../../domain/secrets';
-import { plural, toText } from '../../domain/text';
-import type { Repository } from '../../repo/git/repository';
+import { plural } from '../../domain/text';
+import { textOf } from '../files';
 import { fail, type Gate, hold, pass } from '../gate';
 
 const HINT = 'Read it from the environment instead.';
-
-async function textOf(repo: Repository, entry: TreeEntry | undefined): Promise<string> {
-  return entry?.mode.startsWith('100') ? toText(await repo.readBlob(entry.oid)) : '';
-}
 
 /** `isOld` tells the secrets that were there before. Tests are full of made-up passwords and throwaway keys. */
 function secretsIn(

@@ -7,8 +7,8 @@ import type { SyntaxFault } from '../../repo/code/outline';
 import { LONGEST_SOURCE } from '../../repo/code/parse';
 import { isOwnFile, isSource } from '../../repo/code/source-tree';
 import type { Repository } from '../../repo/git/repository';
-import { type Gate, hold } from '../gate';
-import { advisory, changedCode, type ChangedSource, isSample, newIn, notApplied, outcomeOf } from './changed';
+import { advisory, type Gate, hold } from '../gate';
+import { changedCode, type ChangedSource, isSample, newIn, notApplied, outcomeOf } from './changed';
 
 const ALLOWS_COMMENTS =
   /\.jsonc$|(^|\/)(\.[^/]+\/.*|\.[^/]+|[jt]sconfig[^/]*|deno|biome|turbo|nx|rush|tslint|typedoc|renovate|devcontainer|api-extractor|cspell|wrangler|[^/]*-configuration)\.json$/;

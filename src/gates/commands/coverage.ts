@@ -59,8 +59,9 @@ async function hitsIn(
   coverage: Coverage,
   path: string,
 ): Promise<(line: number) => boolean | undefined> {
+  const { layout } = await code.tree(commit);
   const [closest] = [...coverage.keys()]
-    .filter((key) => isSameFile(key, path))
+    .filter((key) => (layout.has(key) ? key === path : isSameFile(key, path)))
     .sort((a, b) => Math.abs(a.length - path.length) - Math.abs(b.length - path.length));
   if (closest) return (line) => coverage.get(closest)?.get(line);
   const entry = await repo.entry(commit, path);

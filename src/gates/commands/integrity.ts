@@ -1,4 +1,4 @@
-import { isTestPath } from '../../domain/paths';
+import { isTestPath, matcherOf } from '../../domain/paths';
 import { plural } from '../../domain/text';
 import { languageOf } from '../../repo/code/parse';
 import type { CheckRun } from '../checks';
@@ -6,6 +6,7 @@ import { newLines, placeOf } from '../diff/new-lines';
 import { byPath, listOf } from '../files';
 import { fail, type Gate, type GateInput, type GateOutcome, hold, pass, skipped } from '../gate';
 import type { TestTotals } from '../output/reading';
+import { alteredExamples } from '../protection/examples';
 import { inlineTestChanges } from '../protection/inline-tests';
 import { fixedSince } from './compare';
 import { isRed, runOn, summaryOf } from './runs';
@@ -70,10 +71,13 @@ async function exitLapse(input: GateInput, before: CheckRun, after: CheckRun): P
 }
 
 /** The protected gate has let such a change through, so the task may alter what runs. */
-async function altersTests({ repo, base, commit }: GateInput): Promise<boolean> {
+async function altersTests({ repo, base, commit, policy }: GateInput): Promise<boolean> {
   const changes = byPath(await repo.changes(base, commit));
+  // Source decides which tests there are where they are made from its tables, so a task may name it too.
+  const mayEdit = matcherOf(policy.task?.editsTests ?? []);
+  if (changes.some(({ path, before }) => before && (isTestPath(path) || mayEdit(path)))) return true;
   const inline = await inlineTestChanges(repo, changes);
-  return inline.altered.length > 0 || changes.some(({ path, before }) => before && isTestPath(path));
+  return inline.altered.length > 0 || (await alteredExamples(repo, changes)).length > 0;
 }
 
 export async function lapseOf(
@@ -97,7 +101,7 @@ async function judgeCommand(input: GateInput, command: string): Promise<GateOutc
     return { ...pass(`${plural(tests ? ranIn(tests) : 0, 'test')} ran, and none was lost.`), ...seen };
   const evidence = `\`${command}\`: ${lapse.what}`;
   if (!lapse.certain) return { ...hold(evidence), ...seen };
-  const hint = 'Every test must run to its end: do not exit, skip or filter.';
+  const hint = 'Every test must run to its end: do not exit, skip or filter. If the task removes tests, ask.';
   return { ...fail(evidence, [{ location: command, actual: lapse.what, hint }]), ...seen };
 }
 

@@ -6,6 +6,7 @@ import { MODES } from '../../repo/git/trees';
 import { byPath, listOf, textOf } from '../files';
 import { fail, type Gate, hold, pass } from '../gate';
 import { isDependencyFile } from '../protection/configuration';
+import { alteredExamples } from '../protection/examples';
 import { inlineTestChanges } from '../protection/inline-tests';
 import { compareManifests, isGuardedManifest, type ManifestChange } from '../protection/manifests';
 import { type Guard, protectionOf } from '../protection/protection';
@@ -75,6 +76,7 @@ export const protectedGate: Gate = async (input) => {
       ...pathsWhere(({ path, before }) => !before && isTestPath(path)),
       ...inline.added,
     ]),
+    ...about('Changes examples that may run as tests', await alteredExamples(repo, changes)),
     ...about('Changes dependencies', [
       ...(policy.task?.newDependencies.map(({ name }) => name) ?? []),
       ...manifests.filter(({ dependencies }) => dependencies).map(({ path }) => path),

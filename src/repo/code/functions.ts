@@ -9,6 +9,13 @@ const RUN = 4;
 
 export const ANONYMOUS = '(anonymous)';
 
+/**
+ * How complex the project's limit lets a function become. One that is over it already may gain a third of it,
+ * so that a small fix need not take old code apart.
+ */
+export const mostComplexity = (limit: number, was: number): number =>
+  was > limit ? was + Math.floor(limit / 3) : limit;
+
 const KEYWORDS = new Set(
   `and async await break case catch continue default defer del elif else except false False finally for go if in
   instanceof is loop match new nil None not null or raise range return select self switch this throw true True try

@@ -140,6 +140,13 @@ describe('what counts', () => {
       packages,
     ],
     ['new complexity', {}, { 'a.ts': branchy }, /^fail: .*complexity of 2/, simple],
+    [
+      'worsened complexity',
+      { 'a.ts': 'let f = () => a && b && c && d;' },
+      { 'a.ts': 'let f = () => a && b && c && d && e;' },
+      /^fail: .*at most 4/,
+      contract(['a.ts'], '', undefined, { maxComplexity: 3 }),
+    ],
     ['old complexity', { 'a.ts': branchy }, { 'a.ts': `${branchy}\nlet b;` }, PASS, simple],
     [
       'a block that does not parse',

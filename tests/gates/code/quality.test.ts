@@ -55,12 +55,14 @@ describe('complexity', () => {
   table(complexityGate, [
     ['at the limit', {}, { 'a.js': branchy('f', 15) }, PASS],
     ['over it', {}, { 'a.js': branchy('f', 16) }, /^advisory: a.js:1: f has a complexity of 16/],
-    ['worsened', old, { 'a.js': branchy('f', 21) }, /^advisory: .*at most 20/],
+    ['taken over it', { 'a.js': branchy('f', 15) }, { 'a.js': branchy('f', 16) }, /^advisory: .*at most 15/],
+    ['a small edit of an old one', old, { 'a.js': branchy('f', 25) }, /^pass: .*f from 20 to 25/],
+    ['a larger one', old, { 'a.js': branchy('f', 26) }, /^advisory: .*at most 25/],
     ['untouched', old, { 'a.js': `let b;\n${branchy('f', 20)}` }, PASS],
     ['moved, renamed and improved', old, { 'a.js': '', 'b.js': branchy('g', 19) }, PASS],
     ['copied', old, { 'a.js': branchy('g', 20) + branchy('f', 20) }, /^advisory: a.js:1: g [^|]*$/],
     ['a Rust test', {}, { 'a.rs': `mod tests { fn f() { ${'if a {} '.repeat(20)} } }` }, PASS],
-    ['called generated', old, { 'a.js': `// @generated\n${branchy('f', 21)}` }, /^advisory/],
+    ['called generated', old, { 'a.js': `// @generated\n${branchy('f', 26)}` }, /^advisory/],
   ]);
 });
 
