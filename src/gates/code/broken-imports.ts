@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import type { Import } from '../../repo/code/outline';
+import type { Import, Reach } from '../../repo/code/outline';
 import type { Resolution } from '../../repo/code/resolve/layout';
 import type { SourceTree } from '../../repo/code/source-tree';
 import { ASK, type Objection } from './manifest-changes';
@@ -11,7 +11,7 @@ export interface BrokenImport extends Objection {
   resolution: Resolution;
 }
 
-type Fault = { key: string; actual: string; hint?: string; hold?: boolean };
+type Fault = Omit<Objection, 'finding'> & { key: string; actual: string; hint?: string };
 
 async function absentNames(
   tree: SourceTree,
@@ -29,9 +29,24 @@ async function absentNames(
   return faults;
 }
 
+/** A module can gain members while the program runs, so these faults are not certain. */
+async function absentMembers(
+  tree: SourceTree,
+  path: string,
+  above: string[],
+  reach: Reach,
+): Promise<Fault[]> {
+  const found = tree.resolve(path, reach);
+  if (found.kind !== 'local' || found.paths.length === 0) return [];
+  if (reach.through && (await tree.mayExport(above, reach.through))) return [];
+  const faults = await absentNames(tree, reach.specifier, found.paths, found.names);
+  return faults.map((fault) => ({ ...fault, doubtful: true }));
+}
+
 async function faultsOf(
   tree: SourceTree,
-  { specifier, optional, inline }: Import,
+  path: string,
+  { specifier, optional, inline, reached = [] }: Import,
   resolution: Resolution,
 ): Promise<Fault[]> {
   if (inline) return [];
@@ -41,7 +56,12 @@ async function faultsOf(
   }
   if (optional) return [];
   if (resolution.kind === 'missing') return [{ key: specifier, actual: `There is no module ${specifier}.` }];
-  return resolution.kind === 'local' ? absentNames(tree, specifier, resolution.paths, resolution.names) : [];
+  if (resolution.kind !== 'local') return [];
+  const faults = await Promise.all([
+    absentNames(tree, specifier, resolution.paths, resolution.names),
+    ...reached.map((reach) => absentMembers(tree, path, resolution.paths, reach)),
+  ]);
+  return faults.flat();
 }
 
 /** The imports of a file that lead nowhere. */
@@ -51,10 +71,11 @@ export async function brokenImports(tree: SourceTree, path: string): Promise<Bro
     imports.map(async (request) => {
       const resolution = tree.resolve(path, request);
       const location = `${path}:${request.line}`;
-      const faults = await faultsOf(tree, request, resolution);
-      return faults.map(({ key, hold, ...words }) => ({
+      const faults = await faultsOf(tree, path, request, resolution);
+      return faults.map(({ key, hold, doubtful, ...words }) => ({
         key,
         hold,
+        doubtful,
         path,
         resolution,
         finding: { location, ...words },

@@ -1,7 +1,7 @@
 import { isTestPath } from '../../domain/paths';
 import { clip } from '../../domain/text';
 import { ecosystemOfFile, type SourceTree } from '../../repo/code/source-tree';
-import { type Gate, type GateInput, hold } from '../gate';
+import { advisory, type Gate, type GateInput, hold } from '../gate';
 import { type BrokenImport, brokenImports } from './broken-imports';
 import {
   type ChangedCode,
@@ -74,6 +74,17 @@ async function hasPrecedent(base: SourceTree, { path, key }: BrokenImport): Prom
   );
 }
 
+/** Nothing says what a Python distribution installs, so one that the task adds and no import names may be it. */
+async function mayBeAskedFor({ policy }: GateInput, tree: SourceTree, path: string): Promise<boolean> {
+  const asked = policy.task?.newDependencies ?? [];
+  if (asked.length === 0 || ecosystemOfFile(path) !== 'python') return false;
+  const imported = (await tree.outline(path))?.imports.flatMap((request) => {
+    const found = tree.resolve(path, request);
+    return (found.kind === 'package' && found.declared) || [];
+  });
+  return asked.some(({ name }) => named('python', imported ?? [], name).length === 0);
+}
+
 /** A build writes ignored files, so no commit has them. */
 async function isBuilt({ repo }: GateInput, tried: string[]): Promise<boolean> {
   const inside = tried.filter((path) => !path.startsWith('..') && !path.includes('node_modules'));
@@ -98,7 +109,8 @@ async function newlyBroken(
     const { resolution } = fault;
     if (resolution.kind === 'package' && (await hasPrecedent(base, fault))) continue;
     if (resolution.kind === 'missing' && (await isBuilt(input, resolution.tried))) continue;
-    found.push(fault);
+    const isAsked = resolution.kind === 'package' && (await mayBeAskedFor(input, tree, path));
+    found.push(isAsked ? { ...fault, hold: true } : fault);
   }
   return found;
 }
@@ -117,12 +129,14 @@ export const dependenciesGate: Gate = async (input) => {
       .map((path) => newlyBroken(input, tree, path, oldPaths.get(path) ?? path)),
   ]);
   const objections = judged.flat();
-  const faults = objections.filter((objection) => !objection.hold).map(({ finding }) => finding);
+  const faults = objections.filter((objection) => !objection.hold);
   if (faults.length === 0 && objections.length > 0) {
     return hold(
       clip(objections.map(({ finding }) => `${finding.location}: ${finding.actual}`).join(' '), 300),
     );
   }
   const clean = 'Every new import resolves, and no manifest gains an unlisted package.';
-  return outcomeOf(changed, faults, { clean, noun: 'dependency fault' });
+  const findings = faults.map(({ finding }) => finding);
+  const outcome = outcomeOf(changed, findings, { clean, noun: 'dependency fault' });
+  return faults.every(({ doubtful }) => doubtful) ? advisory(outcome) : outcome;
 };

@@ -17,6 +17,8 @@ export interface Objection {
   finding: Finding;
   /** It is no fault, but a person should see it. */
   hold?: boolean;
+  /** It may be wrong, so it must not refuse a change for good. */
+  doubtful?: boolean;
 }
 
 export interface ManifestChange {

@@ -13,12 +13,11 @@ import type { GateInput, GateOutcome } from '../../gates/gate';
 import { proseRules } from '../../gates/prose/question';
 import { gateInputOf } from '../../run/policy';
 import type { Services } from '../../run/services';
+import { type Place, placeAt } from '../guardrails/place';
 import { type Selection, subjectOf } from './subject';
 
 /** Something to tell about one file of the repository. */
-export interface Annotation {
-  path: string;
-  line?: number;
+export interface Annotation extends Place {
   message: string;
 }
 
@@ -41,9 +40,8 @@ function unreadIn(rules: string, { evidence }: GateOutcome): string[] {
 }
 
 function annotationOf(finding: Finding): Annotation {
-  const [, path = '', line] = /^(.*?)(?::(\d+))?$/s.exec(finding.location) ?? [];
   const message = describeFinding(finding).slice(`${finding.location}: `.length);
-  return { path, line: line === undefined ? undefined : Number(line), message };
+  return { ...placeAt(finding.location), message };
 }
 
 function reviewWarnings({ guardrails }: Project, files: string[]): Annotation[] {

@@ -20,11 +20,20 @@ export interface CodeSymbol extends LineRange {
   exported: boolean;
 }
 
+export interface Reach {
+  specifier: string;
+  names: string[];
+  /** The imported name, where it may as well be a value as a module. */
+  through?: string;
+}
+
 export interface Import extends LineRange {
   /** As written: `./a.js`, `..models`, `net/http`, `crate::a::b`. */
   specifier: string;
   /** The names taken from it, as the other module calls them. */
   names: string[];
+  /** What the file reaches through the modules that this binds, as in `util.parse()`. */
+  reached?: Reach[];
   /** It is erased or deferred (types only, or inside a function), so it closes no cycle at load time. */
   lazy?: boolean;
   /** The code copes with its absence: it stands in a `try`, or under a condition. */

@@ -96,6 +96,8 @@ export class SourceTree {
     for (const path of reached) {
       const outline = path && (await this.outline(path));
       if (!outline || outline.openExports || outline.exports.includes(name)) return true;
+      // A declaration file exports what it declares, with or without the word.
+      if (/\.d\.[cm]?ts$/.test(path) && outline.symbols.some((found) => found.name === name)) return true;
       if (name !== 'default') for (const target of this.starTargets(path, outline)) reached.add(target);
     }
     return false;

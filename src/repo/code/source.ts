@@ -85,6 +85,21 @@ export class Source {
     return this.tokens.slice(this.tokenAt(node.startIndex), this.tokenAt(node.endIndex));
   }
 
+  /** The names that are read after `alias.`, below a node. None, if something else may also be called `alias`. */
+  membersOf(alias: string, below: Node): string[] {
+    const words = alias.split(/(\.)/);
+    const textAt = (at: number): string => this.tokens[at]?.text ?? '';
+    const [read, assigned] = [new Set<string>(), new Set<string>()];
+    for (let at = this.tokenAt(below.endIndex); at < this.tokens.length; at++) {
+      if (textAt(at) !== words[0] || textAt(at - 1) === '.') continue;
+      if (words.some((word, offset) => textAt(at + offset) !== word)) continue;
+      const dot = at + words.length;
+      if (textAt(dot) !== '.') return [];
+      (textAt(dot + 2) === '=' && textAt(dot + 3) !== '=' ? assigned : read).add(textAt(dot + 1));
+    }
+    return [...read].filter((name) => !assigned.has(name));
+  }
+
   /** The nodes' tokens, spelled the same whatever the spacing, quotes and separators. */
   spell(...nodes: (Node | undefined)[]): string | undefined {
     const words = nodes

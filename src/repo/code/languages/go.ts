@@ -106,21 +106,10 @@ function declared(source: Source, node: Node): Found[] {
   return specs.flatMap((spec) => readSpec(source, spec, specs.length === 1 ? node : spec));
 }
 
-/** The names after `alias.`, unless something else in the file is also called `alias`. */
-function namesUsed({ tokens }: Source, alias: string, after: number): string[] {
-  const names = new Set<string>();
-  for (const [at, { text, start }] of tokens.entries()) {
-    if (text !== alias || start < after || tokens[at - 1]?.text === '.') continue;
-    if (tokens[at + 1]?.text !== '.') return [];
-    names.add(tokens[at + 2]?.text ?? '');
-  }
-  return [...names].filter(isPublic);
-}
-
 function importOf(source: Source, spec: Node): Import {
   const specifier = unquote(field(spec, 'path')?.text ?? '');
   const alias = field(spec, 'name')?.text ?? specifier.slice(specifier.lastIndexOf('/') + 1);
-  return { specifier, names: namesUsed(source, alias, spec.endIndex), ...linesOf(spec) };
+  return { specifier, names: source.membersOf(alias, spec).filter(isPublic), ...linesOf(spec) };
 }
 
 function read(source: Source): Module {

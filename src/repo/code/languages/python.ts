@@ -23,12 +23,22 @@ function contextOf(node: Node): Pick<Import, 'lazy' | 'optional' | 'line' | 'end
   };
 }
 
-function importsOf(statement: Node): Import[] {
-  const names = namesOf(statement).map(({ name }) => name);
-  const specifier = field(statement, 'module_name')?.text;
+function importsOf(source: Source, statement: Node): Import[] {
+  const from = field(statement, 'module_name')?.text;
   const context = contextOf(statement);
-  if (specifier === undefined) return names.map((name) => ({ specifier: name, names: [], ...context }));
-  return [{ specifier, names, star: childOf(statement, 'wildcard_import') && true, ...context }];
+  const parts = statement.childrenForFieldName('name').map((part) => {
+    const name = (field(part, 'name') ?? part).text;
+    const names = source.membersOf(field(part, 'alias')?.text ?? name, statement);
+    const specifier = from === undefined ? name : `${from.replace(/\.$/, '')}.${name}`;
+    const reach = { specifier, names: names.filter((used) => !used.startsWith('__')), through: from && name };
+    return { name, reached: reach.names.length > 0 ? [reach] : [] };
+  });
+  if (from === undefined)
+    return parts.map(({ name, reached }) => ({ specifier: name, names: [], reached, ...context }));
+  const [names, reached] = [parts.map(({ name }) => name), parts.flatMap((part) => part.reached)];
+  return [
+    { specifier: from, names, reached, star: childOf(statement, 'wildcard_import') && true, ...context },
+  ];
 }
 
 function calledImports({ tokens, root }: Source): Import[] {
@@ -88,7 +98,10 @@ function read(source: Source): Module {
   return {
     symbols,
     surface: [...surface, ...imported.flatMap((statement) => reexportsOf(source, statement, listed))],
-    imports: [...source.root.descendantsOfType(IMPORTS).flatMap(importsOf), ...calledImports(source)],
+    imports: [
+      ...source.root.descendantsOfType(IMPORTS).flatMap((node) => importsOf(source, node)),
+      ...calledImports(source),
+    ],
     exports: [...new Set(names)],
     openExports: names.includes('__getattr__') || /\b(globals\(\)|sys\.modules\[)/.test(source.code),
   };

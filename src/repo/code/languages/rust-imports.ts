@@ -50,7 +50,8 @@ function useImports({ code }: Source, node: Node, localNames: Set<string>): Impo
   const isNested = around.length > 1;
   return usesOf(node).flatMap((use) => {
     const path = fromFile(use.path, depth, localNames);
-    if (!path || (isNested && path[0] === 'self')) return [];
+    const isOwnMacro = use.path.length === 1 && code.includes(`macro_rules! ${use.path[0]}`);
+    if (!path || isOwnMacro || (isNested && path[0] === 'self')) return [];
     const name = path.length > 1 ? path.at(-1) : undefined;
     // A macro is exported from the crate's root, wherever it is defined.
     const isItem = name && name !== '*' && name !== 'super' && !code.includes(`${name}!`);

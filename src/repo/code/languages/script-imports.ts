@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Export, Import } from '../outline';
+import type { Export, Import, Reach } from '../outline';
 import { ancestorsOf, childOf, field, linesOf, partsOf, type Source, unquote } from '../source';
 
 export const specifiersOf = (node: Node): { name: string; alias: string; isType: boolean }[] =>
@@ -26,26 +26,35 @@ export function originsOf(statement: Node): [local: string, origin: Export['orig
   );
 }
 
-function staticImport(statement: Node): Import[] {
+/** What is read from the module that `alias` stands for as a whole. */
+function reachedBy(source: Source, specifier: string, alias: Node | undefined): Reach[] | undefined {
+  return alias?.type === 'identifier'
+    ? [{ specifier, names: source.membersOf(alias.text, alias) }]
+    : undefined;
+}
+
+function staticImport(source: Source, statement: Node): Import[] {
   const specifier = sourceOf(statement);
   if (specifier === undefined) return [];
   const named = specifiersOf(statement);
   const names = [...(defaultOf(statement) ? ['default'] : []), ...named.map(({ name }) => name)];
   const onlyTypes = names.length > 0 && named.filter(({ isType }) => isType).length === names.length;
   const lazy = onlyTypes || childOf(statement, 'type') !== undefined || undefined;
-  return [{ specifier, names, lazy, star: childOf(statement, '*') && true, ...linesOf(statement) }];
+  const [namespace] = partsOf(childOf(childOf(statement, 'import_clause'), 'namespace_import'));
+  const reached = reachedBy(source, specifier, namespace);
+  return [{ specifier, names, reached, lazy, star: childOf(statement, '*') && true, ...linesOf(statement) }];
 }
 
 /** The names in `const { a, b: c } = require(...)`. */
-function destructured(call: Node): string[] {
-  const pattern = call.parent?.type === 'variable_declarator' ? field(call.parent, 'name') : undefined;
+function destructured(pattern: Node | undefined): string[] {
   return (pattern?.type === 'object_pattern' ? partsOf(pattern) : [])
     .map((part) => field(part, 'key') ?? part)
     .filter(({ type }) => type.includes('property_identifier'))
     .map(({ text }) => text);
 }
 
-function calledImports({ tokens, root }: Source): Import[] {
+function calledImports(source: Source): Import[] {
+  const { tokens, root } = source;
   return tokens.flatMap(({ text, start }, at) => {
     if ((text !== 'require' && text !== 'import') || tokens[at + 1]?.text !== '(') return [];
     const [argument, next] = [tokens[at + 2]?.text ?? '', tokens[at + 3]?.text];
@@ -53,9 +62,12 @@ function calledImports({ tokens, root }: Source): Import[] {
     const call = root.namedDescendantForIndex(start, start + text.length)?.parent;
     if (!isFixed || call?.type !== 'call_expression') return [];
     const around = ancestorsOf(call).map(({ type }) => type);
+    const isBound = text === 'require' && call.parent?.type === 'variable_declarator';
+    const target = isBound ? field(call.parent, 'name') : undefined;
     return {
       specifier: unquote(argument),
-      names: text === 'require' ? destructured(call) : [],
+      names: destructured(target),
+      reached: reachedBy(source, unquote(argument), target),
       lazy: text === 'import' || around.some((type) => /function|method/.test(type)) || undefined,
       optional: around.includes('try_statement') || undefined,
       ...linesOf(call),
@@ -67,5 +79,5 @@ export function importsOf(source: Source, statements: Node[]): Import[] {
   const declared = statements.filter(
     ({ type }) => type === 'import_statement' || type === 'export_statement',
   );
-  return [...declared.flatMap(staticImport), ...calledImports(source)];
+  return [...declared.flatMap((node) => staticImport(source, node)), ...calledImports(source)];
 }
