@@ -18,7 +18,7 @@ export async function tidyAfter(services: Services, landed: RunState): Promise<v
 const KEEP_LANDED_MS = 30 * 24 * 60 * 60 * 1000;
 const MOST_LANDED_KEPT = 200;
 
-export async function prune({ repo, workspaces, queue }: Services): Promise<void> {
+export async function prune({ repo, workspaces, checks, queue }: Services): Promise<void> {
   const landed = queue.state.runs().filter((run) => run.landed);
   const old = landed.filter(
     (run, index) => index < landed.length - MOST_LANDED_KEPT || run.changedAt < Date.now() - KEEP_LANDED_MS,
@@ -27,5 +27,5 @@ export async function prune({ repo, workspaces, queue }: Services): Promise<void
     const held = new Set((await repo.refs('runs/')).map(({ name }) => name));
     await repo.deleteRefs(old.flatMap(refsOf).filter((ref) => held.has(ref)));
   }
-  await workspaces.prune();
+  await Promise.all([workspaces.prune(), checks.prune()]);
 }

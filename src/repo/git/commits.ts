@@ -2,7 +2,7 @@ import { UserError } from '../../domain/errors';
 import { toText } from '../../domain/text';
 import type { Environment } from '../../system/machine';
 import { type Git, gitFailure } from './command';
-import { Memo } from './memo';
+import { commitMemo } from './memo';
 import type { Objects } from './objects';
 import { isId } from './trees';
 
@@ -23,7 +23,7 @@ const parentArgs = (parents: string[]): string[] => parents.flatMap((parent) => 
 
 /** Makes commits, and answers questions about their ancestry. */
 export class Commits {
-  private readonly ancestry = new Memo<boolean>(10_000);
+  private readonly ancestry = commitMemo<boolean>();
   private emptyId?: string;
   private identity?: Environment;
 

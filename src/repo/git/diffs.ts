@@ -4,7 +4,7 @@ import { hashOf } from '../../domain/hash';
 import { isBinary, toText } from '../../domain/text';
 import { type Git, gitFailure } from './command';
 import { parseChanges, parseHunks, splitPatch } from './diff-format';
-import { Memo } from './memo';
+import { commitMemo } from './memo';
 import type { Objects } from './objects';
 import { MODES, type Trees } from './trees';
 
@@ -28,8 +28,8 @@ const tooLarge = (): UserError =>
 
 /** Compares raw blobs, whatever the configuration and attributes say. Answers are shared: do not alter them. */
 export class Diffs {
-  private readonly listed = new Memo<FileChange[]>(100_000, (changes) => changes.length + 10);
-  private readonly compared = new Memo<Comparison>(3 * LIMIT, ({ patch }) => patch.length + 1000);
+  private readonly listed = commitMemo<FileChange[]>(100_000, (changes) => changes.length);
+  private readonly compared = commitMemo<Comparison>(3 * LIMIT, ({ patch }) => patch.length);
 
   constructor(
     private readonly git: Git,

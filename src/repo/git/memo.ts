@@ -4,7 +4,7 @@ export class Memo<T> {
   private total = 0;
 
   constructor(
-    private readonly capacity: number,
+    public capacity: number,
     private readonly weigh: (answer: T) => number = () => 1,
   ) {}
 
@@ -40,6 +40,13 @@ export class Memo<T> {
     this.slots.delete(key);
   }
 }
+
+/** Enough for every run that can be in progress together. */
+const COMMITS_KEPT = 200;
+
+/** For answers about a commit, which are of no use once the work has moved on, however small they are. */
+export const commitMemo = <T>(capacity = COMMITS_KEPT, weigh: (answer: T) => number = () => 1): Memo<T> =>
+  new Memo(capacity, (answer) => Math.max(weigh(answer), capacity / COMMITS_KEPT));
 
 /** A key that changes every `ms`, for an answer that may be that old. */
 export const period = (ms: number): string => String(Math.floor(Date.now() / ms));

@@ -1,7 +1,7 @@
 import type { TreeEntry } from '../../domain/change';
 import { toText } from '../../domain/text';
 import { fieldsOf } from './command';
-import { Memo } from './memo';
+import { commitMemo, Memo } from './memo';
 import type { GitObject, Objects } from './objects';
 
 export const MODES = {
@@ -13,6 +13,9 @@ export const MODES = {
 };
 
 type Folder = Map<string, { mode: string; oid: string }>;
+
+const MOST_ENTRIES = 200_000;
+const SPARE_ENTRIES = 5000;
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
@@ -48,9 +51,10 @@ export const sameEntry = (a: TreeEntry | undefined, b: TreeEntry | undefined): b
 
 /** What commits hold. Wherever a commit is asked for, a tree does as well. */
 export class Trees {
-  private readonly roots = new Memo<string>(10_000);
-  private readonly folders = new Memo<Folder>(200_000, (folder) => folder.size + 1);
-  private readonly listings = new Memo<TreeEntry[]>(400_000, (files) => files.length + 1);
+  private readonly roots = commitMemo<string>();
+  private readonly folders = new Memo<Folder>(MOST_ENTRIES, (folder) => folder.size + 1);
+  private readonly listings = commitMemo<TreeEntry[]>(2 * MOST_ENTRIES, (files) => files.length);
+  private mostFiles = 0;
 
   constructor(private readonly objects: Objects) {}
 
@@ -61,7 +65,11 @@ export class Trees {
 
   async files(commit: string): Promise<TreeEntry[]> {
     const tree = await this.treeOf(commit);
-    return [...(await this.listings.get(tree, () => this.filesIn(tree, '')))];
+    const files = await this.listings.get(tree, () => this.filesIn(tree, ''));
+    // Room for the whole repository and its recent changes. More would only hold folders of old commits.
+    this.mostFiles = Math.max(this.mostFiles, files.length);
+    this.folders.capacity = Math.min(MOST_ENTRIES, 3 * this.mostFiles + SPARE_ENTRIES);
+    return [...files];
   }
 
   /** Reads only the folders on the way. A folder itself has no entry. */

@@ -1,13 +1,13 @@
 import { join } from 'pathe';
 import { fileInfo, listFolder, remove } from '../../system/files';
 import { tryLock } from '../../system/lock';
+import { pruneFolder } from '../../system/prune-folder';
 import { wipe } from './checkout/folders';
 import { INSTALL_RECORD, installsIn } from './dependencies/installer';
 import type { Pool } from './pool';
 
 const SPARE_INSTALLS = 2;
-const LOG_BYTES = 200_000_000;
-const LOG_AGE_MS = 7 * 24 * 60 * 60 * 1000;
+const LOGS = { files: 500, bytes: 200_000_000, ageMs: 7 * 24 * 60 * 60 * 1000 };
 
 /** Keeps those in use, and the `kept` that were used last. */
 export async function pruneSlots(pool: Pool, kept: number): Promise<void> {
@@ -44,16 +44,4 @@ export async function pruneInstalls(folder: string, pools: Pool[]): Promise<void
   }
 }
 
-export async function pruneLogs(folder: string): Promise<void> {
-  const logs = join(folder, 'logs');
-  const newestFirst = (await listFolder(logs))
-    .map(({ name }) => join(logs, name))
-    .sort()
-    .reverse();
-  let bytes = 0;
-  for (const path of newestFirst) {
-    const info = await fileInfo(path);
-    bytes += info?.size ?? 0;
-    if (info && (bytes > LOG_BYTES || Date.now() - info.modified > LOG_AGE_MS)) await remove(path);
-  }
-}
+export const pruneLogs = (folder: string): Promise<void> => pruneFolder(join(folder, 'logs'), /\.log$/, LOGS);

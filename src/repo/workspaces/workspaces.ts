@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import { hashOf } from '../../domain/hash';
 import type { PackageRequest } from '../../domain/task';
-import { Memo } from '../git/memo';
+import { commitMemo } from '../git/memo';
 import { closeByHand, type HandTree, handTree, openByHand } from './by-hand';
 import { type Layout, layoutOf } from './checkout/layout';
 import { copiedFiles, secretsIn } from './copied-files';
@@ -17,7 +17,7 @@ const LAYOUT_CACHE_FILES = 200_000;
 /** A repository's workspaces. Any number of processes may use the same folder at once. */
 export class Workspaces {
   private readonly pools: Record<Purpose, Pool>;
-  private readonly layouts = new Memo<Layout>(LAYOUT_CACHE_FILES, ({ files }) => files.length + 100);
+  private readonly layouts = commitMemo<Layout>(LAYOUT_CACHE_FILES, ({ files }) => files.length);
   private surveyed: Promise<Site> | undefined;
 
   constructor(private readonly options: WorkspacesOptions) {
