@@ -3,9 +3,8 @@ import type { TreeEntry } from '../../../domain/change';
 import { EnvironmentError } from '../../../domain/errors';
 import { hashOf } from '../../../domain/hash';
 import { exists, fileInfo, remove } from '../../../system/files';
-import { fieldsOf } from '../../git/command';
 import type { Repository } from '../../git/repository';
-import { MODES } from '../../git/trees';
+import { MODES, parseEntries } from '../../git/trees';
 import { WorkTree } from './work-tree';
 
 async function gitFolderOf(repo: Repository, { path, oid }: TreeEntry): Promise<string> {
@@ -34,10 +33,9 @@ export async function placeSubmodules(
     if ((await fileInfo(folder))?.kind !== 'folder') await remove(folder);
     const tree = new WorkTree(repo, folder, join(indexes, hashOf(path)), await gitFolderOf(repo, submodule));
     await tree.checkOut(oid, []);
-    const nested = fieldsOf(await tree.git(['ls-files', '-z', '--stage'])).flatMap((line) => {
-      const [, mode, id = '', inner = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      return mode === MODES.submodule ? [{ path: `${path}/${inner}`, mode, oid: id }] : [];
-    });
+    const nested = parseEntries(await tree.git(['ls-files', '-z', '--stage']))
+      .filter(({ mode }) => mode === MODES.submodule)
+      .map((entry) => ({ ...entry, path: `${path}/${entry.path}` }));
     await placeSubmodules(repo, root, indexes, nested);
   }
 }
