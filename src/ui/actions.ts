@@ -21,7 +21,9 @@ export const ACTION_ICONS: Record<Action, string> = {
 export function actionLabel(action: Action, { run }: Card, { language }: Host): string {
   const text = common[language];
   if (action === 'approve' && run?.phase === 'approved') return text.landAgain;
-  return action === 'retry' && run?.halt?.cause === 'question' ? text.answer : text.action[action];
+  const cause = action === 'retry' ? run?.halt?.cause : undefined;
+  if (cause === 'pause') return text.goOn;
+  return cause === 'question' ? text.answer : text.action[action];
 }
 
 type Perform = (engine: Engine, card: Card, host: Host) => Promise<unknown>;
@@ -60,7 +62,8 @@ async function prepare(action: Action, card: Card, host: Host): Promise<Perform 
     return reason === undefined ? undefined : (engine) => engine.reject(task.id, reason || undefined);
   }
   if (action === 'retry') {
-    const message = await ask(text.actionTitle(submit, task.title), text.retryMessage, run?.halt?.message);
+    const placeholder = run?.halt?.cause === 'pause' ? text.redoMessage : text.retryMessage;
+    const message = await ask(text.actionTitle(submit, task.title), placeholder, run?.halt?.message);
     return message === undefined ? undefined : (engine) => engine.retry(task.id, message || undefined);
   }
   if (action === 'rollback') {

@@ -7,9 +7,10 @@ import { Button } from '../parts/button';
 import { isSendKey } from '../parts/keys';
 import { strings } from './strings';
 
-function purposeOf({ run, actions }: Card): 'remark' | 'answer' | 'hint' | undefined {
+function purposeOf({ run, actions }: Card): 'remark' | 'answer' | 'hint' | 'redo' | undefined {
   if (isUnderWay(run)) return run?.kind === 'task' ? 'remark' : undefined;
   if (!actions.includes('retry')) return undefined;
+  if (run?.halt?.cause === 'pause') return 'redo';
   return run?.halt?.cause === 'question' ? 'answer' : 'hint';
 }
 

@@ -31,6 +31,7 @@ export const strings = translated(
       answer: { label: 'Your answer', send: 'Answer' },
       remark: { label: 'A remark for the model’s next request', send: 'Send' },
       hint: { label: 'A hint for another try', send: 'Retry with this hint' },
+      redo: { label: 'What to change in this step', send: 'Redo the step' },
     },
   },
   {
@@ -63,6 +64,7 @@ export const strings = translated(
       answer: { label: '你的回答', send: '回答' },
       remark: { label: '给模型的备注，随下一次请求发送', send: '发送' },
       hint: { label: '给模型的提示，用于再次尝试', send: '带提示重试' },
+      redo: { label: '这一步需要改什么', send: '重做这一步' },
     },
   },
 );
