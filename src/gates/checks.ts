@@ -5,8 +5,9 @@ import type { Settings } from '../domain/settings';
 import type { Repository } from '../repo/git/repository';
 import type { Workspace } from '../repo/workspaces/workspace';
 import type { Workspaces } from '../repo/workspaces/workspaces';
-import { fileInfo, listFolder, readText, remove, replaceFile, writeFile } from '../system/files';
+import { fileInfo, readText, remove, replaceFile, writeFile } from '../system/files';
 import { withLock } from '../system/lock';
+import { pruneFolder } from '../system/prune-folder';
 import { type CheckReport, readJUnit, readOutput } from './output/read';
 import { toTheEnd } from './shell/to-the-end';
 import { commandsIn, pathsIn } from './shell/words';
@@ -50,6 +51,8 @@ interface ChecksOptions {
 const HOUR_MS = 3_600_000;
 /** A failure may be the machine's, and must not outlive its repair for long. */
 const KEPT_MS = { failure: HOUR_MS, pass: 14 * 24 * HOUR_MS };
+/** A result is two files. */
+const ON_DISK = { files: 2 * 500, bytes: 200_000_000, ageMs: KEPT_MS.pass };
 const MOST_REMEMBERED = 32;
 const MAX_REPORT_BYTES = 50 * 1024 * 1024;
 
@@ -94,7 +97,6 @@ async function recall(file: string): Promise<RunRecord | undefined> {
 export class Checks {
   /** Several gates read each run. */
   private readonly remembered = new Map<string, CheckRun>();
-  private pruned?: Promise<void>;
 
   constructor(private readonly options: ChecksOptions) {}
 
@@ -106,7 +108,6 @@ export class Checks {
     const stem = join(this.options.cacheFolder, await this.keyOf(commit, command, options));
     const remembered = this.remembered.get(stem);
     if (remembered && isFresh(remembered)) return remembered;
-    await (this.pruned ??= this.prune());
     const complete = async (record: RunRecord): Promise<CheckRun> => ({
       ...record,
       report: await reportOf(record),
@@ -129,6 +130,11 @@ export class Checks {
     return known
       ? this.remember(stem, await complete(known))
       : withLock(`${stem}.lock`, runOnce, options.signal);
+  }
+
+  /** Bounds the results on disk. One that is gone only costs another run. */
+  prune(): Promise<void> {
+    return pruneFolder(this.options.cacheFolder, /\.(json|log)$/, ON_DISK);
   }
 
   private remember(stem: string, run: CheckRun): CheckRun {
@@ -180,13 +186,5 @@ export class Checks {
       return { code, timedOut, ms, at: Date.now(), output: this.mask(output), written };
     };
     return this.options.workspaces.use(commit, 'check', check, signal);
-  }
-
-  private async prune(): Promise<void> {
-    for (const { name } of await listFolder(this.options.cacheFolder)) {
-      const file = join(this.options.cacheFolder, name);
-      const info = await fileInfo(file);
-      if (info && /\.(json|log)$/.test(name) && Date.now() - info.modified > KEPT_MS.pass) await remove(file);
-    }
   }
 }

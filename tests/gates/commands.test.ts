@@ -284,6 +284,13 @@ describe('coverage of changed lines', () => {
       {},
       'fail',
     ],
+    [
+      'Rust whose only covered lines are its tests',
+      { ...FIX, 'a.rs': 'mod tests { fn t() {} }\nfn f() { g() }\n' },
+      { coverageCmd: writes(0).replace('src/add.js', 'a.rs') },
+      { contracts: [{ ...contract(['a.rs']).contracts[0], coverage: 50 }] },
+      'fail',
+    ],
     ['a contract that asks', FIX, { coverageCmd: writes(0) }, contract(['src/add.js']), 'fail'],
     ['a contract on other files', FIX, { coverageCmd: writes(0) }, contract(['src/double.js']), 'skipped'],
     [

@@ -100,6 +100,7 @@ test.each([
   ['src/add.js.orig', '', 'leftovers fail'],
   ['src/add.js', '// ... rest of the code unchanged', 'leftovers fail'],
   ['a.js', '// ... rest of the code unchanged', undefined],
+  ['pom.xml', '<skipTests>true</skipTests>', 'protected hold'],
   ['a.vue', '// @ts-ignore', 'evasion hold'],
   ['a.rs', '#[expect(unused)]\nfn f() {}', 'evasion hold'],
   ['a.rs', 'fn f() { g().expect("set"); }', undefined],

@@ -96,7 +96,7 @@ async function packageBreaches(
         key: `package ${name}`,
         finding: { location, expected, actual: `Imports ${name}, which its contract does not allow.` },
       });
-    } else if (permit.range && declared && !(await keepsTo(ecosystem, declared, permit.range))) {
+    } else if (permit.range && declared && !keepsTo(ecosystem, declared, permit.range)) {
       const actual = `The manifest takes ${name} as ${declared.source ?? declared.range}.`;
       breaches.push({ key: actual, finding: { location, expected: permit.range, actual } });
     }

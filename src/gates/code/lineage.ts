@@ -23,12 +23,16 @@ const IDENTITIES: ((found: Placed) => string | false)[] = [
   ({ name }) => name !== ANONYMOUS && name,
 ];
 
-/** A file's functions, without the tests that Rust keeps in a module of the same file. */
-export function functionsIn(path: string, outline: FileOutline | undefined): Placed[] {
+/** Tells the lines of the tests that Rust keeps in a module of the same file. */
+export function testLinesOf(outline: FileOutline | undefined): (line: number) => boolean {
   const tests = outline?.symbols.filter(({ kind, name }) => kind === 'module' && /^tests?$/.test(name)) ?? [];
-  return (outline?.functions ?? [])
-    .filter(({ line }) => !tests.some((range) => range.line <= line && line <= range.endLine))
-    .map((found) => ({ ...found, path }));
+  return (line) => tests.some((range) => range.line <= line && line <= range.endLine);
+}
+
+/** A file's functions, without its tests. */
+export function functionsIn(path: string, outline: FileOutline | undefined): Placed[] {
+  const isTest = testLinesOf(outline);
+  return (outline?.functions ?? []).filter(({ line }) => !isTest(line)).map((found) => ({ ...found, path }));
 }
 
 /** Tests repeat themselves on purpose, and nobody maintains generated code. */

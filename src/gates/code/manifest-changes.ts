@@ -67,7 +67,7 @@ async function judge(
   const { task } = input.policy;
   const [request] = named(ecosystem, task?.newDependencies ?? [], name);
   if (request) {
-    if (await keepsTo(ecosystem, dependency, request.range ?? '')) return [];
+    if (keepsTo(ecosystem, dependency, request.range ?? '')) return [];
     const expected = request.range ?? 'a version from the registry';
     return [{ finding: { location: path, expected, actual: `Takes ${name} as ${source ?? range}.` } }];
   }

@@ -49,11 +49,15 @@ const typeFits = (wanted: string | undefined, actual: string | undefined, langua
 function parametersFit(wanted: Parameter[], actual: Parameter[], language?: Language): boolean {
   return (
     wanted.length === actual.length &&
-    wanted.every(({ name, mode, type }, at) => {
+    wanted.every(({ name, mode, type, value }, at) => {
       const isNamed =
         name === actual[at]?.name ||
         (language !== 'python' && (/^_?$/.test(name) || !actual.some((other) => other.name === name)));
-      return isNamed && mode === actual[at]?.mode && typeFits(type, actual[at].type, language);
+      // A default that is no literal may well be the same.
+      const isSameDefault = value === undefined || value === (actual[at]?.value ?? value);
+      return (
+        isNamed && isSameDefault && mode === actual[at]?.mode && typeFits(type, actual[at].type, language)
+      );
     })
   );
 }

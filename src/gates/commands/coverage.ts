@@ -3,6 +3,7 @@ import { isTestPath, matcherOf, type PathMatcher } from '../../domain/paths';
 import { plural } from '../../domain/text';
 import { languageOf } from '../../repo/code/parse';
 import type { CheckRun } from '../checks';
+import { functionsIn, testLinesOf } from '../code/lineage';
 import { type NewLine, newLines } from '../diff/new-lines';
 import { error, fail, type Gate, type GateInput, pass, type Policy, skipped } from '../gate';
 import { type Coverage, readCoverage } from '../output/coverage';
@@ -53,19 +54,20 @@ async function measure(input: GateInput, command: string): Promise<{ run: CheckR
   return { run, coverage: read.length > 0 ? new Map(read.flatMap((report) => [...report])) : undefined };
 }
 
-/** Whether a line ran; nothing if it cannot. In a file that no test loads, no line of a function did. */
+/** Whether a line ran; nothing if it cannot, or is a test's. In a file that no test loads, no line of a function did. */
 async function hitsIn(
-  { repo, commit, code }: GateInput,
+  { commit, code }: GateInput,
   coverage: Coverage,
   path: string,
 ): Promise<(line: number) => boolean | undefined> {
-  const { layout } = await code.tree(commit);
+  const tree = await code.tree(commit);
+  const outline = await tree.outline(path);
   const [closest] = [...coverage.keys()]
-    .filter((key) => (layout.has(key) ? key === path : isSameFile(key, path)))
+    .filter((key) => (tree.layout.has(key) ? key === path : isSameFile(key, path)))
     .sort((a, b) => Math.abs(a.length - path.length) - Math.abs(b.length - path.length));
-  if (closest) return (line) => coverage.get(closest)?.get(line);
-  const entry = await repo.entry(commit, path);
-  const functions = (entry && (await code.outline(entry)))?.functions ?? [];
+  const isTest = testLinesOf(outline);
+  if (closest) return (line) => (isTest(line) ? undefined : coverage.get(closest)?.get(line));
+  const functions = functionsIn(path, outline);
   return (line) => (functions.some((each) => each.line <= line && line <= each.endLine) ? false : undefined);
 }
 

@@ -5,7 +5,7 @@ import type { Repository } from '../../repo/git/repository';
 import { MODES } from '../../repo/git/trees';
 import { byPath, listOf, textOf } from '../files';
 import { fail, type Gate, hold, pass } from '../gate';
-import { isDependencyFile } from '../protection/configuration';
+import { isBuildFile, isDependencyFile } from '../protection/configuration';
 import { alteredExamples } from '../protection/examples';
 import { inlineTestChanges } from '../protection/inline-tests';
 import { compareManifests, isGuardedManifest, type ManifestChange } from '../protection/manifests';
@@ -77,6 +77,10 @@ export const protectedGate: Gate = async (input) => {
       ...inline.added,
     ]),
     ...about('Changes examples that may run as tests', await alteredExamples(repo, changes)),
+    ...about(
+      'Changes the build',
+      pathsWhere(({ path }) => isBuildFile(path)),
+    ),
     ...about('Changes dependencies', [
       ...(policy.task?.newDependencies.map(({ name }) => name) ?? []),
       ...manifests.filter(({ dependencies }) => dependencies).map(({ path }) => path),

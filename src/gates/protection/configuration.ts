@@ -28,6 +28,11 @@ const DEPENDENCY_FILE = named(
   String.raw`go\.(mod|sum)|requirements([\w.-]*|/[\w.-]+)\.(txt|in)|Pipfile|Gemfile`,
 );
 
+const BUILD_FILE = named(
+  String.raw`pom\.xml|(build|settings)\.gradle(\.kts)?|[^/]+\.(csproj|gemspec)|CMakeLists\.txt|Rakefile`,
+  String.raw`composer\.json|mix\.exs|Package\.swift|pubspec\.yaml`,
+);
+
 /** Settings of a package manager, test runner, linter or compiler. */
 export const isToolConfiguration = (path: string): boolean => CONFIGURATION.test(path) || SHADOW.test(path);
 
@@ -37,3 +42,6 @@ export const isConfiguration = (path: string): boolean =>
 
 /** A lockfile, or a manifest that holds nothing but dependencies. */
 export const isDependencyFile = (path: string): boolean => DEPENDENCY_FILE.test(path);
+
+/** It can switch tests off, yet ordinary work changes it too, and Reins cannot tell its parts apart. */
+export const isBuildFile = (path: string): boolean => BUILD_FILE.test(path);

@@ -47,6 +47,8 @@ export interface Import extends LineRange {
 export interface Parameter {
   name: string;
   type?: string;
+  /** Its default, if that is a literal. */
+  value?: string;
   /** What it means to a caller: `optional`, `rest`, `keyword` and the like. Empty for a plain one. */
   mode: string;
 }

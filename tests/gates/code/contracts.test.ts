@@ -139,6 +139,20 @@ describe('what counts', () => {
       /^fail: .*\^3/,
       packages,
     ],
+    [
+      'another default',
+      {},
+      { 'a.py': 'def f(a=100): pass' },
+      /^fail: .*a=100/,
+      contract(['a.py'], 'python', 'def f(a=10): ...'),
+    ],
+    [
+      'the default by its name',
+      {},
+      { 'a.ts': 'export function f(a: number = TEN) {}' },
+      PASS,
+      contract(['a.ts'], 'ts', 'export function f(a = 10);'),
+    ],
     ['new complexity', {}, { 'a.ts': branchy }, /^fail: .*complexity of 2/, simple],
     [
       'worsened complexity',

@@ -19,7 +19,8 @@ function parametersOf(source: Source, definition: Node): Parameter[] {
     const [, stars = '', name = ''] = /^(\**)\s*([\p{L}\p{N}_]*)/u.exec(node.text) ?? [];
     const mode = stars || joinTraits(afterStar && 'keyword', field(node, 'value') && 'optional') || '';
     afterStar ||= stars !== '';
-    return name ? { name, mode, type: typeOf(source, field(node, 'type')) } : [];
+    const value = literalOf(source, field(node, 'value'));
+    return name ? { name, mode, value, type: typeOf(source, field(node, 'type')) } : [];
   });
 }
 

@@ -24,6 +24,7 @@ function parameterOf(source: Source, node: Node): Parameter {
   return {
     name: source.spell(pattern) ?? '',
     type: typeOf(source, field(node, 'type')) ?? LITERAL_TYPES[value?.type ?? ''],
+    value: literalOf(source, value),
     mode: pattern.type === 'rest_pattern' ? 'rest' : isOptional ? 'optional' : '',
   };
 }

@@ -1,3 +1,6 @@
+import intersects from 'semver/ranges/intersects';
+import subset from 'semver/ranges/subset';
+import validRange from 'semver/ranges/valid';
 import type { Dependency, Ecosystem } from './manifest';
 
 /** A range of Python, Cargo or Go, as npm would write it. */
@@ -18,16 +21,11 @@ function asNpmRange(ecosystem: Ecosystem, range: string): string {
 }
 
 /** Whether a dependency keeps to the allowed versions. A range that cannot be read passes; another source does not. */
-export async function keepsTo(
-  ecosystem: Ecosystem,
-  { range, source }: Dependency,
-  allowed: string,
-): Promise<boolean> {
+export function keepsTo(ecosystem: Ecosystem, { range, source }: Dependency, allowed: string): boolean {
   if (source) return source === allowed;
-  const { default: semver } = await import('semver');
   const [actual, wanted] = [asNpmRange(ecosystem, range), asNpmRange(ecosystem, allowed)];
-  if (semver.validRange(actual) === null || semver.validRange(wanted) === null) return true;
+  if (validRange(actual) === null || validRange(wanted) === null) return true;
   // Python projects give lower bounds only, and a package manager that adds `1.2.3` writes `^1.2.3`.
-  if (ecosystem === 'python') return semver.intersects(actual, wanted);
-  return semver.subset(actual.replace(/^[~^](?=\S+$)/, ''), wanted, { includePrerelease: true });
+  if (ecosystem === 'python') return intersects(actual, wanted);
+  return subset(actual.replace(/^[~^](?=\S+$)/, ''), wanted, { includePrerelease: true });
 }
