@@ -30,8 +30,11 @@ it('a malformed reply is quoted in its correction, and a question ends before th
   expect(project.server.requests[1].last).toContain(`You wrote:\n${broken}\n\nNone of your last reply`);
 });
 
-it('a circle is seen even when each turn fills the window', async () => {
-  const script = () => ({ ...reply(edit('src/add.js', 'a + b;', 'a;')), usage: { input: 3500 } });
+it('a circle is seen even when each turn fills the window and has another summary', async () => {
+  const script = (_, index) => ({
+    ...reply(edit('src/add.js', 'a + b;', 'a;'), submit(`Try ${index}`)),
+    usage: { input: 3500 },
+  });
   const project = await openProject({ script, server: { window: 4096 }, settings: { token_budget: '40k' } });
   expect((await project.run('add')).run!.halt).toMatchObject({
     cause: 'stuck',

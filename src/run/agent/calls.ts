@@ -19,6 +19,12 @@ export function closingText(call: ToolCall | undefined): string | undefined {
 const isClosing = (call: ToolCall): boolean =>
   call.name === 'submit' || (call.name === 'ask' && Boolean(closingText(call)?.trim()));
 
+/** A reply's calls up to its first `submit` or `ask`. The rest never run. */
+export function workIn({ calls }: Turn): ToolCall[] {
+  const end = calls.findIndex(isClosing);
+  return end < 0 ? calls : calls.slice(0, end);
+}
+
 export async function contextOf(run: Run, step: Step): Promise<ToolContext> {
   const permissions = await permissionsOf(await run.gateInput());
   return {
@@ -53,10 +59,9 @@ function afterFailure(turn: Turn, results: ToolResult[]): ToolResult[] {
   });
 }
 
-/** Runs a reply's calls in order, up to its first `submit` or `ask`, and records what they left. */
+/** Runs a reply's calls in order, and records what they left. */
 export async function workThrough(run: Run, step: Step, turn: Turn): Promise<void> {
-  const end = turn.calls.findIndex(isClosing);
-  const calls = end < 0 ? turn.calls : turn.calls.slice(0, end);
+  const calls = workIn(turn);
   const context = await contextOf(run, step);
   const results: ToolResult[] = [];
   for (const call of calls) {

@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../domain/run-events';
 import { asSentence } from '../../domain/text';
 import { Halted } from '../endings';
+import { workIn } from './calls';
 import { sinceLastReply } from './conversation';
 import { OUT_OF_BOUNDS } from './tools/tool';
 
@@ -17,13 +18,13 @@ interface Symptom {
   next?: string;
 }
 
-/** How often the last turn has been seen: the same calls, with the same results, on the same work. */
+/** How often the last turn has been seen: the same calls, leaving the same work, whatever its summary. */
 function repeats(events: RunEvent[]): number {
   const turns: string[] = [];
   let calls = '';
   for (const event of events) {
     if (event.type === 'reply')
-      calls = JSON.stringify(event.turn.calls.map(({ name, input }) => [name, input]));
+      calls = JSON.stringify(workIn(event.turn).map(({ name, input }) => [name, input]));
     // A submission is a round, and those have their own bound.
     if (event.type === 'worked') turns.push(calls + event.commit);
     if (event.type === 'submitted') turns.pop();
