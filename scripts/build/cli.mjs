@@ -5,6 +5,16 @@ import { root } from '../support/root.mjs';
 import { esbuildAssets } from './assets.mjs';
 import { withoutDebugLog, withoutMatterEngines, withoutOtherAnthropicApis } from './plugin-libraries.mjs';
 
+/** A chunk made of a CommonJS package has none of its names, which types and unbundled tests do not show. */
+function refuseLateCommonJs({ inputs }) {
+  for (const [path, { imports }] of Object.entries(inputs).filter(([path]) => path.startsWith('src/'))) {
+    const late = imports.find(
+      (each) => each.kind === 'dynamic-import' && inputs[each.path]?.format === 'cjs',
+    );
+    if (late) throw new Error(`${path} must import ${late.original} statically, since it is CommonJS.`);
+  }
+}
+
 /** Bundles for Node in chunks, so that a command loads only the code that it uses. Gives the files bundled. */
 export async function bundleForNode(entryPoints, outdir) {
   await rm(outdir, { recursive: true, force: true });
@@ -27,6 +37,7 @@ export async function bundleForNode(entryPoints, outdir) {
     },
     logLevel: 'warning',
   });
+  refuseLateCommonJs(metafile);
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
   return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
 }
