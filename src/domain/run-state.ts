@@ -26,6 +26,8 @@ export interface RunState {
   /** Its newest work, proven or not. */
   change?: Change;
   proof?: Proof;
+  /** When it first passed its gates. */
+  verifiedAt?: number;
   approval?: { by: 'user' | 'auto'; patchId: string };
   /** Why an approved change has not landed. */
   held?: string;

@@ -32,6 +32,10 @@ const MEANINGS: Record<Grant['kind'], string> = {
 
 export const describeGrant = ({ kind, text }: Grant): string => `${MEANINGS[kind]}: ${text}`;
 
+/** No task's note can ask for it. */
+export const isProjectWide = ({ kind }: Grant): boolean =>
+  kind !== 'command' && kind !== 'new_dependencies' && kind !== 'agent';
+
 export class TrustError extends UserError {
   constructor(
     readonly missing: Grant[],

@@ -12,6 +12,7 @@ import { QueueJournal } from '../state/queue-journal';
 import { RunJournal } from '../state/run-journal';
 import { isOpen } from '../state/run-phases';
 import { TrustStore } from '../state/trust-store';
+import { isLocked } from '../system/lock';
 import { reinsHome } from '../system/machine';
 import { findTask } from '../vault/graph/find-task';
 import { Vault } from '../vault/vault';
@@ -75,7 +76,7 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
     },
     runs: async (task) => queue.catchUp().then(async () => queue.state.runs(task && (await idOf(task)))),
     events: async (run) => (await RunJournal.open(places.run(run))).events,
-    expenses: () => queue.catchUp().then(() => queue.state.ledger.expenses()),
+    expenses: () => queue.catchUp().then(async () => queue.state.expenses(await isLocked(places.lock))),
     change: async (task) => (await changes()).viewChange(await services(), await idOf(task)),
     patch: async (task) => (await changes()).patchOf(await services(), await idOf(task)),
     integrate: async (task) => (await changes()).integrate(await services(), task && (await idOf(task))),

@@ -46,7 +46,7 @@ export function queueCommands(wiring: Wiring): QueueCommands {
       driver.command(async () => (await steering()).remark(access, await idOf(task), text)),
     setStatus: async (task, status) => (await steering()).setStatus(access, await idOf(task), status),
     pause: async () => (await steering()).pause(access),
-    resume: () => driver.command(async () => (await services()).queue.append({ type: 'resumed' })),
+    resume: () => driver.command(async () => (await steering()).resume(await services())),
     open: async (task) =>
       (await import('../jobs/queue/commands/hand')).openByHand(await services(), await idOf(task)),
     settled: (tasks) => driver.settled(tasks),

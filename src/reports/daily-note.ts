@@ -59,7 +59,7 @@ function costSection({ total, byModel }: UsageReport, costly: CostlyRun[]): stri
 }
 
 function dailyNote(store: NoteStore, state: QueueState, day: string): string {
-  const [runs, expenses] = [state.runs(), state.ledger.expenses()];
+  const [runs, expenses] = [state.runs(), state.expenses(true)];
   const landed = runs.filter((run) => run.landed && dayOf(run.landed.at) === day);
   const waiting = runs.filter(isProven).sort((a, b) => riskOf(b) - riskOf(a));
   const halted = runs.filter(({ phase, halt }) => phase === 'halted' && halt?.cause !== 'stopped');
@@ -99,7 +99,7 @@ function lastOfYesterday(state: QueueState): number {
   const yesterday = dayOf(new Date().setHours(0, 0, 0, 0) - 1);
   const times = [
     ...state.runs().map(({ landed }) => landed?.at ?? 0),
-    ...state.ledger.expenses().map(({ at }) => at),
+    ...state.expenses(true).map(({ at }) => at),
   ];
   return times.reduce((last, at) => (at > last && dayOf(at) === yesterday ? at : last), 0);
 }

@@ -11,10 +11,12 @@ interface Total {
 export class Ledger {
   private readonly byRequest = new Map<string, Expense>();
   private readonly requestsOfRun = new Map<string, string[]>();
+  private readonly unsettled = new Set<Expense>();
   private readonly days = new Map<string, Total>();
 
   reserve(request: string, expense: Expense): void {
     this.byRequest.set(request, expense);
+    this.unsettled.add(expense);
     if (expense.run)
       this.requestsOfRun.set(expense.run, [...(this.requestsOfRun.get(expense.run) ?? []), request]);
     this.count(expense, 1);
@@ -26,16 +28,17 @@ export class Ledger {
     if (!reserved) return undefined;
     const expense = { ...reserved, spend };
     this.byRequest.set(request, expense);
+    this.unsettled.delete(reserved);
     this.count(reserved, -1);
     this.count(expense, 1);
     return expense.run;
   }
 
-  /** Requests that were refused before they cost anything are left out. */
-  expenses(): Expense[] {
-    return [...this.byRequest.values()].filter(
-      ({ spend }) => tokensOf(spend) > 0 || spend.estimated || spend.unknown,
-    );
+  /** Leaves out requests that were refused before they cost anything, and those whose reply is still to come. */
+  expenses(isAwaited: (unsettled: Expense) => boolean): Expense[] {
+    return [...this.byRequest.values()]
+      .filter(({ spend }) => tokensOf(spend) > 0 || spend.estimated || spend.unknown)
+      .filter((expense) => !this.unsettled.has(expense) || !isAwaited(expense));
   }
 
   ofRun(run: string): Spend {

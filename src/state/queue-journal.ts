@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Unstamped } from '../domain/event';
 import { type QueueEvent, queueEventSchema } from '../domain/queue-events';
 import type { Cancel } from '../system/clock';
@@ -12,6 +13,7 @@ export class QueueJournal {
   readonly state = new QueueState();
   private readonly listeners = new Set<(event: QueueEvent) => void>();
   private readonly journal: Journal<QueueEvent>;
+  private readonly inTurn = pLimit(1);
 
   constructor(path: string, mask?: (text: string) => string) {
     const onEvent = (event: QueueEvent): void => {
@@ -34,6 +36,11 @@ export class QueueJournal {
       last,
       events.some(({ type }) => DURABLE.includes(type)),
     );
+  }
+
+  /** Appends what follows from the newest state, which shows all that this process has decided before. */
+  decide(events: () => Unstamped<QueueEvent>[]): Promise<void> {
+    return this.inTurn(() => this.catchUp().then(() => this.appendAll(events())));
   }
 
   catchUp(): Promise<void> {

@@ -1,6 +1,6 @@
 import { NO_SPEND, tokensOf } from '../domain/model';
 import type { QueueEvent } from '../domain/queue-events';
-import type { RunState } from '../domain/run-state';
+import type { Expense, RunState } from '../domain/run-state';
 import { Ledger } from './ledger';
 import { advance, changed, isOpen, isUnderWay, type RunUpdate } from './run-phases';
 
@@ -85,6 +85,14 @@ export class QueueState {
       ({ phase }) => !['replaced', 'halted', 'queued', 'working'].includes(phase),
     );
     return runs.slice(closed + 1).reduce((sum, run) => sum + tokensOf(this.ledger.ofRun(run.id)), 0);
+  }
+
+  /** A request of a run that some process is working on counts once it ends: its worst case would mislead. */
+  expenses(hasHolder: boolean): Expense[] {
+    return this.ledger.expenses(({ run, at }) => {
+      const state = this.get(run ?? '');
+      return hasHolder && state?.phase === 'working' && at >= state.changedAt;
+    });
   }
 
   apply(event: QueueEvent): void {

@@ -40,7 +40,7 @@ const STOPS: Partial<RunState> = { phase: 'halted', halt: STOPPED, stopAsked: fa
 
 function afterVerified(
   run: RunState,
-  { proof }: Extract<RunUpdate, { type: 'verified' }>,
+  { proof, at }: Extract<RunUpdate, { type: 'verified' }>,
 ): Partial<RunState> {
   // A person approved a diff, so that holds while the diff is the same and nothing new speaks against it.
   const stands =
@@ -48,7 +48,7 @@ function afterVerified(
     run.approval?.by === 'user' &&
     run.approval.patchId === proof.patchId &&
     proof.holds.every((hold) => run.proof?.holds.includes(hold));
-  const kept = { proof, change: proof.change, stopAsked: false };
+  const kept = { proof, change: proof.change, verifiedAt: run.verifiedAt ?? at, stopAsked: false };
   return stands ? { ...kept, phase: 'approved' } : { ...kept, phase: 'verified', approval: undefined };
 }
 

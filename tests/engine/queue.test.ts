@@ -288,15 +288,19 @@ describe('while a model is at work', () => {
     });
     project.answer();
     await project.engine.settled(['add']);
-    expect((await project.card('add')).run!.halt!.message).toContain('not yet allowed');
+    const { paused, cards } = await project.engine.refresh();
+    expect([paused!.reason, cards[0].status]).toEqual([expect.stringContaining('not yet allowed'), 'todo']);
+    await expect(project.engine.resume()).rejects.toThrow('not yet allowed');
   });
 
   it('closing keeps the run, and opening the project does not resume it', async () => {
     const project = await working();
+    expect(await project.engine.expenses()).toEqual([]);
     await project.engine.close();
     const later = await engineOn(project);
     expect((await later.refresh()).cards[0]).toMatchObject({ interrupted: true, status: 'todo' });
     expect(project.server.requests).toHaveLength(1);
+    expect(await later.expenses()).toMatchObject([{ task: 'add', spend: { estimated: true } }]);
 
     project.answer();
     await later.settled(await later.run('all'));

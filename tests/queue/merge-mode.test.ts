@@ -28,6 +28,11 @@ describe('merge: earned', () => {
     expect(landsUnreviewed('earned', proof, history(letters))).toBe(lands);
   });
 
+  it('counts runs in the order in which they passed, not that of the queue', () => {
+    const runs = history(`${approved(20)}AAAA`)().map((run) => ({ ...run, verifiedAt: run.changedAt }));
+    expect(landsUnreviewed('earned', proof, () => runs.toReversed())).toBe(false);
+  });
+
   it("counts only the flow's own record, and never lands weak evidence", () => {
     expect(landsUnreviewed('earned', { ...proof, flow: 'quick' }, history(approved(20)))).toBe(false);
     expect(landsUnreviewed('earned', { ...proof, holds: ['No check.'] }, history(approved(20)))).toBe(false);

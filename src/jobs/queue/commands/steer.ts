@@ -1,6 +1,6 @@
 import { UserError } from '../../../domain/errors';
 import type { Status } from '../../../domain/task';
-import type { ProjectAccess } from '../../../run/services';
+import type { ProjectAccess, Services } from '../../../run/services';
 import { isUnderWay } from '../../../state/run-phases';
 import { isLocked } from '../../../system/lock';
 
@@ -24,6 +24,11 @@ export async function remark({ queue }: ProjectAccess, task: string, text: strin
 /** Runs that are under way go on, and approved changes still land. */
 export function pause({ queue }: ProjectAccess): Promise<void> {
   return queue.append({ type: 'paused', reason: 'You paused the queue.', next: 'Resume it, or run a task.' });
+}
+
+export async function resume({ admit, queue }: Services): Promise<void> {
+  await admit();
+  await queue.append({ type: 'resumed' });
 }
 
 /** The same as typing it into the note. */

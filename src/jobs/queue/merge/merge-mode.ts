@@ -18,7 +18,9 @@ function hasEarned(runs: RunState[], flow: string): boolean {
   );
   const reviewed = record.filter(wasReviewed).slice(-WINDOW);
   const unchanged = reviewed.filter(({ phase }) => phase !== 'replaced');
-  const recent = ofFlow.slice(1 - STILL_REVIEWED);
+  const recent = ofFlow
+    .toSorted((a, b) => (a.verifiedAt ?? 0) - (b.verifiedAt ?? 0))
+    .slice(1 - STILL_REVIEWED);
   const isDue = recent.every(({ approval }) => approval?.by === 'auto');
   return reviewed.length === WINDOW && unchanged.length >= NEEDED && !isDue;
 }
