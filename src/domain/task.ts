@@ -74,7 +74,7 @@ export interface Task extends TaskEntry {
 }
 
 /** A task without its text: all that a scan knows of it. */
-export type TaskKeys = Omit<Task, 'body' | 'constraints'>;
+export type ScannedTask = Omit<Task, 'body' | 'constraints'>;
 
 /** A task note to be created. */
 export interface TaskDraft {

@@ -2,7 +2,7 @@ import { join } from 'pathe';
 import { WorkOrders } from '../context/work-orders';
 import { UserError } from '../domain/errors';
 import type { Project } from '../domain/project';
-import type { TaskKeys } from '../domain/task';
+import type { ScannedTask } from '../domain/task';
 import { Checks } from '../gates/checks';
 import { notePathsOf, requireSound, requireTrust, type Site, vaultFolder } from '../jobs/setup/admission';
 import { CodeIndex } from '../repo/code/code-index';
@@ -38,7 +38,7 @@ export async function connect(
   });
   const code = new CodeIndex(repo, { cacheFolder: join(repoFolder, 'code'), outlineOf });
 
-  async function admit(tasks: TaskKeys[] = []): Promise<Project> {
+  async function admit(tasks: ScannedTask[] = []): Promise<Project> {
     const project = await vault.current();
     requireSound(project);
     if (project.settings.repo !== first.settings.repo) {

@@ -1,7 +1,7 @@
 import { UserError } from '../domain/errors';
 import type { Step } from '../domain/project';
 import type { Settings } from '../domain/settings';
-import { type Task, type TaskKeys, type Tier, TIERS } from '../domain/task';
+import { type Task, type ScannedTask, type Tier, TIERS } from '../domain/task';
 import { needsKey, parseModel } from '../models/providers';
 import type { Credentials } from '../state/credentials';
 import type { RunRecord } from '../state/run-record';
@@ -52,7 +52,7 @@ export const hasTiers = (settings: Settings): boolean =>
 /** The model that a run starts with. `route` decides for a task that makes no choice of its own. */
 export function firstModel(
   settings: Settings,
-  task: TaskKeys,
+  task: ScannedTask,
   budgetIsLow: boolean,
   route?: Route,
 ): ModelChoice {

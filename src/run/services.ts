@@ -1,6 +1,6 @@
 import type { WorkOrders } from '../context/work-orders';
 import type { Project } from '../domain/project';
-import type { TaskKeys } from '../domain/task';
+import type { ScannedTask } from '../domain/task';
 import type { Checks } from '../gates/checks';
 import type { CodeIndex } from '../repo/code/code-index';
 import type { Repository } from '../repo/git/repository';
@@ -47,5 +47,5 @@ export interface Services extends ProjectAccess {
   /** Where the project's notes lie in the repository, if they do. */
   notePaths: string[];
   /** The notes as they are now. Throws unless they are sound, and all that they and `tasks` ask for is trusted. */
-  admit: (tasks?: TaskKeys[]) => Promise<Project>;
+  admit: (tasks?: ScannedTask[]) => Promise<Project>;
 }

@@ -3,7 +3,7 @@ import { sameList } from '../domain/collections';
 import { UserError } from '../domain/errors';
 import { describeProblem, type Problem } from '../domain/problem';
 import type { HiddenFile, Project } from '../domain/project';
-import { isPending, type Status, type Task, type TaskDraft, type TaskKeys } from '../domain/task';
+import { isPending, type Status, type Task, type TaskDraft, type ScannedTask } from '../domain/task';
 import { toText } from '../domain/text';
 import { createTask } from './create-task';
 import { refusal, withKeys } from './edit-keys';
@@ -17,11 +17,11 @@ import { problemsIn } from './problems-in';
 import { backlogConfig } from './scan/backlog';
 import { listHidden } from './scan/hidden';
 import { type Rules, RulesReader, SETTINGS_NOTE } from './scan/rules';
+import { scannedTask } from './scan/scanned-task';
 import { type Scan, Scanner } from './scan/scanner';
 import { withProgress } from './scan/progress';
 import { mapInSlices } from './slices';
 import type { NoteStore } from './store';
-import { keysIn } from './task-keys';
 
 interface State {
   rules: Rules;
@@ -71,13 +71,13 @@ export class Vault {
     const errors = [...(note.problems ?? []), ...scan.problems.filter(({ path }) => path === note.path)];
     const error = errors.find(({ severity }) => severity !== 'warning');
     if (error) throw refusal(error);
-    return { ...keysIn(scan, note), body, constraints: await constraintsOf(body) };
+    return { ...scannedTask(scan, note), body, constraints: await constraintsOf(body) };
   }
 
   /** The tasks that could still run, as the last scan found them. It reads no note. */
-  async pendingTasks(): Promise<TaskKeys[]> {
+  async pendingTasks(): Promise<ScannedTask[]> {
     const { scan } = this.state ?? (await this.rescan());
-    const tasks = await mapInSlices(scan.notes, (note) => keysIn(scan, note));
+    const tasks = await mapInSlices(scan.notes, (note) => scannedTask(scan, note));
     return tasks.filter(({ broken, status }) => !broken && isPending(status));
   }
 

@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from 'pathe';
 import { UserError } from '../../domain/errors';
 import { describeProblem } from '../../domain/problem';
 import type { Project } from '../../domain/project';
-import type { TaskKeys } from '../../domain/task';
+import type { ScannedTask } from '../../domain/task';
 import { type Grant, TrustError } from '../../domain/trust';
 import { findRepositoryRoot } from '../../repo/git/locate';
 import { probeSandbox } from '../../repo/sandbox/probe';
@@ -68,7 +68,7 @@ function missingGrants(
   access: ProjectAccess,
   project: Project,
   site: Site,
-  tasks: TaskKeys[],
+  tasks: ScannedTask[],
 ): Promise<Grant[]> {
   return access.trust.missing([
     ...basicGrants(site.root, site.sandboxed),
@@ -80,7 +80,7 @@ export async function requireTrust(
   access: ProjectAccess,
   project: Project,
   site: Site,
-  tasks: TaskKeys[],
+  tasks: ScannedTask[],
 ): Promise<void> {
   const missing = await missingGrants(access, project, site, tasks);
   if (missing.length > 0) throw new TrustError(missing);

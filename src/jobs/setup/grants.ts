@@ -1,5 +1,5 @@
 import type { Project } from '../../domain/project';
-import type { TaskKeys } from '../../domain/task';
+import type { ScannedTask } from '../../domain/task';
 import type { Grant } from '../../domain/trust';
 import { isAgent } from '../../run/model-choice';
 import { machineName } from '../../system/machine';
@@ -7,7 +7,7 @@ import { machineName } from '../../system/machine';
 const grants = (kind: Grant['kind'], texts: (string | undefined)[]): Grant[] =>
   texts.flatMap((text) => (text ? { kind, text } : []));
 
-function commandsOf({ settings, flows }: Project, tasks: TaskKeys[]): (string | undefined)[] {
+function commandsOf({ settings, flows }: Project, tasks: ScannedTask[]): (string | undefined)[] {
   const { typecheckCmd, lintCmd, testCmd, coverageCmd, integrationCmd } = settings;
   const steps = flows.flatMap((flow) => flow.steps);
   return [
@@ -26,7 +26,7 @@ export function basicGrants(root: string, sandboxed: boolean): Grant[] {
 }
 
 /** Whatever runs outside the sandbox or with network, by its text. */
-export function grantsFor(project: Project, tasks: TaskKeys[], sandboxed: boolean): Grant[] {
+export function grantsFor(project: Project, tasks: ScannedTask[], sandboxed: boolean): Grant[] {
   const { setupCmd, copyFiles, services, remote, model, modelLight, modelStrong, modelFallback } =
     project.settings;
   const packages = tasks.flatMap(({ newDependencies }) => newDependencies);

@@ -1,6 +1,6 @@
 import { UserError } from '../../domain/errors';
 import type { Flow, Project, Step } from '../../domain/project';
-import type { TaskKeys } from '../../domain/task';
+import type { ScannedTask } from '../../domain/task';
 import { type BUILT_IN_FLOWS, parseFlow } from '../../vault/notes/flow';
 import type { Run } from '../run';
 import bugfix from './built-in/bugfix.md';
@@ -40,7 +40,7 @@ export function flowNamed({ flows }: Project, name: string): Flow | undefined {
 }
 
 /** A task's flow, as its models are to read it. */
-export function flowOf(project: Project, task: TaskKeys): Flow {
+export function flowOf(project: Project, task: ScannedTask): Flow {
   const flow = task.changeCmd ? commandFlow(task.changeCmd) : flowNamed(project, task.flow);
   if (flow) return { ...flow, steps: flow.steps.map(withTerms) };
   throw new UserError(

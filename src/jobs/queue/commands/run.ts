@@ -1,6 +1,6 @@
 import { UserError } from '../../../domain/errors';
 import type { Project } from '../../../domain/project';
-import type { Status, TaskEntry, TaskKeys } from '../../../domain/task';
+import type { Status, TaskEntry, ScannedTask } from '../../../domain/task';
 import { flowOf } from '../../../run/flows/flow';
 import { firstModel, requireKey } from '../../../run/model-choice';
 import type { Services } from '../../../run/services';
@@ -22,7 +22,7 @@ const REFUSALS: Partial<Record<Status, [string, string]>> = {
 };
 
 interface Wanted {
-  task: TaskKeys;
+  task: ScannedTask;
   request: Request;
 }
 
