@@ -67,6 +67,9 @@ export async function passGates(run: Run, findStart: () => Promise<Start>): Prom
     if (record.orders.length === 0 || record.returns < (state.returned?.times ?? 0))
       await rebase(run, await findStart());
     if (state.kind === 'revert') return await judgeRevert(run);
+    // New work will need its workspace, which is made while the check runs. Its first use tells of a failure.
+    if (state.kind === 'task' && !state.seed && record.steps.length === 0)
+      run.workspace().catch(() => undefined);
     await seeBaseline(run);
     return await workUntilProven(run);
   } finally {

@@ -33,6 +33,7 @@ export async function undoStrays(
   step: Step,
   from: string,
 ): Promise<{ findings: Finding[]; commit: string } | undefined> {
+  if (step.edits === 'code' && lockedTests(run, step).length === 0) return undefined;
   const { repo } = run.services;
   const work = run.change.commit;
   const strays = byPath(await repo.changes(from, work)).flatMap(({ path, before }) => {
