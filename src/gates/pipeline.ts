@@ -15,6 +15,7 @@ import { lintGate, testGate, typecheckGate } from './commands/project';
 import { recheckGate, verifyGate } from './commands/verify';
 import { changeGate } from './diff/change';
 import { evasionGate } from './diff/evasion';
+import { filtersGate } from './diff/filters';
 import { forbiddenGate } from './diff/forbidden';
 import { leftoversGate } from './diff/leftovers';
 import { linksGate } from './diff/links';
@@ -55,6 +56,7 @@ const STATIC: Stage[] = [
     scope: scopeGate,
     protected: protectedGate,
     links: linksGate,
+    filters: filtersGate,
     markers: markersGate,
     forbidden: forbiddenGate,
     evasion: evasionGate,

@@ -2,6 +2,7 @@ import { join } from 'pathe';
 import type { TreeEntry } from '../../domain/change';
 import { randomId } from '../../domain/hash';
 import { remove } from '../../system/files';
+import type { Environment } from '../../system/machine';
 import { asFields, fieldsOf, type Git } from './command';
 import { parseEntries } from './trees';
 
@@ -35,23 +36,30 @@ export async function uncommittedPaths(git: Git): Promise<string[]> {
   return [...new Set(fieldsOf(status).map((line) => line.slice(3)))];
 }
 
+/** Gives the action the environment in which git uses a new index, and removes that afterwards. */
+export async function withOwnIndex<T>(gitDir: string, action: (env: Environment) => Promise<T>): Promise<T> {
+  const file = join(gitDir, `reins-index-${randomId()}`);
+  try {
+    return await action({ GIT_INDEX_FILE: file });
+  } finally {
+    await remove(file);
+  }
+}
+
 /**
  * Stores files of the checkout as `git add` would, without touching its index. Missing ones are left out.
  * `known` tells git the modes and line endings that they had.
  */
-export async function storeFiles(
+export function storeFiles(
   git: Git,
   gitDir: string,
   paths: string[],
   known: TreeEntry[],
 ): Promise<TreeEntry[]> {
-  const env = { GIT_INDEX_FILE: join(gitDir, `reins-index-${randomId()}`) };
   const update = [...WHOLE_CHECKOUT, 'update-index', '-z', '--add', '--remove', '--replace'];
-  try {
+  return withOwnIndex(gitDir, async (env) => {
     if (known.length > 0) await git.run([...update, '--index-info'], { env, input: indexInfo(known) });
     await git.run([...update, '--stdin'], { env, input: asFields(paths) });
     return parseEntries(await git.run([...WHOLE_CHECKOUT, 'ls-files', '--stage', '-z'], { env }));
-  } finally {
-    await remove(env.GIT_INDEX_FILE);
-  }
+  });
 }

@@ -11,7 +11,17 @@ export interface Failure {
 }
 
 /** Their cure is to undo an edit, or their findings say nothing of the cause. */
-const TEACH_NOTHING = ['change', 'scope', 'protected', 'links', 'markers', 'secrets', 'integrity', 'hidden'];
+const TEACH_NOTHING = [
+  'change',
+  'scope',
+  'protected',
+  'links',
+  'filters',
+  'markers',
+  'secrets',
+  'integrity',
+  'hidden',
+];
 const FEWEST_TELLING_WORDS = 4;
 
 const tellsOfCause = ({ actual, location }: Finding): boolean =>
