@@ -198,6 +198,24 @@ describe('a checkout by hand', () => {
     expect([read(project.repo, 'more.txt'), existsSync(folder)]).toEqual(['mine\n', false]);
   });
 
+  it('is not left behind unsaid when its note is renamed before any run', async () => {
+    const project = await small({ tasks: { a: pair.a, c: fileTask('c') } });
+    const folder = await project.engine.open('a');
+    await project.engine.open('c');
+    writeFiles(folder, { 'a.txt': 'a\n' });
+    expect(await project.engine.check()).toEqual([]);
+    renameSync(join(project.vault, 'tasks/a.md'), join(project.vault, 'tasks/b.md'));
+    renameSync(join(project.vault, 'tasks/c.md'), join(project.vault, 'tasks/untouched.md'));
+    expect(await project.engine.check()).toMatchObject([{ message: expect.stringContaining(folder) }]);
+    await expect(project.engine.run('all')).rejects.toThrow(folder);
+    await expect(project.engine.open('b')).rejects.toThrow(folder);
+
+    retype(project, 'b', '---\n', '---\ntask_id: "a"\n');
+    await project.engine.refresh();
+    expect((await project.retry('a')).status).toBe('needs_review');
+    expect(project.server.requests).toEqual([]);
+  });
+
   it('is judged whole and as it is now, though its change has been rebuilt since', async () => {
     const project = await small({ script: [reply(write('a.txt', 'a\n'), submit())] });
     await project.run('a');

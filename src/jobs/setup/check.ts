@@ -24,7 +24,9 @@ export async function checkProject(
     const missing = await pendingGrants(access);
     if (missing.length > 0) return [...problems, inSettings(new TrustError(missing), 'warning')];
     const { goneCodeProblems } = await import('../memory/gone-code');
-    return [...problems, ...(await goneCodeProblems(await connect()))];
+    const { strandedProblems } = await import('../queue/commands/stranded');
+    const services = await connect();
+    return [...problems, ...(await goneCodeProblems(services)), ...(await strandedProblems(services))];
   } catch (error) {
     if (error instanceof UserError) return [inSettings(error, 'fatal'), ...problems];
     throw error;

@@ -1,7 +1,8 @@
 import { join } from 'pathe';
 import * as z from 'zod';
 import { hashOf } from '../../domain/hash';
-import { exists, readText, replaceFile } from '../../system/files';
+import { parseJson } from '../../domain/json';
+import { exists, listFolder, readText, replaceFile } from '../../system/files';
 import { withLock } from '../../system/lock';
 import { Checkout, rootIn } from './checkout/checkout';
 import { wipe } from './checkout/folders';
@@ -16,15 +17,33 @@ export interface HandTree {
   openedAt: string;
 }
 
-const recordSchema = z.object({ commit: z.string(), supplied: z.array(z.string()) });
+/** `text` is the hash of the task's note, by which it is known under another id. */
+const ownerSchema = z.object({ project: z.string(), task: z.string(), text: z.string().optional() });
+export type Owner = z.infer<typeof ownerSchema>;
 
+export interface OpenCheckout {
+  name: string;
+  owner: Owner;
+  /** Holds `root` and Reins's records of it. */
+  folder: string;
+  root: string;
+}
+
+const recordSchema = z.object({
+  commit: z.string(),
+  supplied: z.array(z.string()),
+  name: z.string().optional(),
+  owner: ownerSchema.optional(),
+});
+
+const FOLDER = 'by-hand';
 const RECORD = 'opened.json';
 
 /** Keeps the commit's objects from git's housekeeping for as long as the checkout is open. */
 const refOf = (name: string): string => `by-hand/${hashOf(name)}`;
 
 const folderOf = (site: WorkspacesOptions, name: string): string =>
-  join(site.folder, 'by-hand', `${name.replace(/[^\w-]+/g, '-').slice(0, 40)}-${hashOf(name).slice(0, 6)}`);
+  join(site.folder, FOLDER, `${name.replace(/[^\w-]+/g, '-').slice(0, 40)}-${hashOf(name).slice(0, 6)}`);
 
 function withFolder<T>(
   site: WorkspacesOptions,
@@ -36,14 +55,17 @@ function withFolder<T>(
 }
 
 /** The user works there outside the sandbox, so it has real copies of the dependencies and a repository. */
-export function openByHand(site: Site, name: string, commit: string): Promise<string> {
+export function openByHand(site: Site, name: string, commit: string, owner?: Owner): Promise<string> {
   return withFolder(site, name, async (folder) => {
     if ((await readText(join(folder, RECORD))) !== undefined) return rootIn(folder);
     const checkout = new Checkout(site, folder, await layoutOf(site.repo, commit, site.omit));
     await fillWith(site, checkout, await (await planFor(site, commit)).install(), checkout.root);
     await checkout.provideRepository();
     await site.repo.setRef(refOf(name), commit);
-    await replaceFile(join(folder, RECORD), JSON.stringify({ commit, supplied: checkout.supplied }));
+    await replaceFile(
+      join(folder, RECORD),
+      JSON.stringify({ commit, supplied: checkout.supplied, name, owner }),
+    );
     return checkout.root;
   });
 }
@@ -59,6 +81,19 @@ export async function handTree(site: WorkspacesOptions, name: string): Promise<H
     checkout.supplied.push(...supplied);
     return { tree: await checkout.snapshot(), openedAt: commit };
   });
+}
+
+/** Of all the repository's projects. One whose owner was not recorded is left out. */
+export async function openCheckouts(site: WorkspacesOptions): Promise<OpenCheckout[]> {
+  const parent = join(site.folder, FOLDER);
+  const open: OpenCheckout[] = [];
+  for (const entry of await listFolder(parent)) {
+    const folder = join(parent, entry.name);
+    const text = entry.kind === 'folder' ? await readText(join(folder, RECORD)) : undefined;
+    const { name, owner } = recordSchema.safeParse(parseJson(text ?? '')).data ?? {};
+    if (name !== undefined && owner) open.push({ name, owner, folder, root: rootIn(folder) });
+  }
+  return open;
 }
 
 export function closeByHand(site: WorkspacesOptions, name: string): Promise<void> {

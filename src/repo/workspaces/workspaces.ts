@@ -2,7 +2,15 @@ import { join } from 'pathe';
 import { hashOf } from '../../domain/hash';
 import type { PackageRequest } from '../../domain/task';
 import { commitMemo } from '../git/memo';
-import { closeByHand, type HandTree, handTree, openByHand } from './by-hand';
+import {
+  closeByHand,
+  type HandTree,
+  handTree,
+  openByHand,
+  type OpenCheckout,
+  openCheckouts,
+  type Owner,
+} from './by-hand';
 import { type Layout, layoutOf } from './checkout/layout';
 import { copiedFiles, secretsIn } from './copied-files';
 import { addPackages, planFor } from './dependencies/dependencies';
@@ -72,8 +80,12 @@ export class Workspaces {
   }
 
   /** Gives a folder outside the pool, which is never reset or pruned; the same one if it is already open. */
-  async openByHand(name: string, commit: string): Promise<string> {
-    return openByHand(await this.site(), name, commit);
+  async openByHand(name: string, commit: string, owner?: Owner): Promise<string> {
+    return openByHand(await this.site(), name, commit, owner);
+  }
+
+  openCheckouts(): Promise<OpenCheckout[]> {
+    return openCheckouts(this.options);
   }
 
   handTree(name: string): Promise<HandTree | undefined> {

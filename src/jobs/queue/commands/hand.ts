@@ -2,10 +2,12 @@ import type { Change } from '../../../domain/change';
 import { hashOf } from '../../../domain/hash';
 import type { HandTree } from '../../../repo/workspaces/by-hand';
 import { commitOn } from '../../../run/base';
+import { taskHash } from '../../../run/policy';
 import type { Services } from '../../../run/services';
 import { isOpen } from '../../../state/run-phases';
 import { branchTip } from '../branch';
 import { changeOfRun } from '../changes';
+import { requireNotStranded } from './stranded';
 
 /** `base` is what the checkout's work stands on. `work` holds its edits as they were last seen. */
 const handRef = (name: string, part: 'base' | 'work' | ''): string => `hand/${hashOf(name)}/${part}`;
@@ -50,7 +52,9 @@ export async function closeByHand(services: Services, task: string): Promise<voi
 
 /** A checkout of the task's newest work. One whose edits would not be missed is brought up to date. */
 export async function openByHand(services: Services, task: string): Promise<string> {
-  const { repo, workspaces, queue } = services;
+  const { repo, workspaces, queue, vault } = services;
+  const note = await vault.readTask(task).catch(() => undefined);
+  if (note) await requireNotStranded(services, [task]);
   const latest = queue.state.latest(task);
   const change = latest && isOpen(latest) ? await changeOfRun(services, latest) : undefined;
   const commit = change?.commit ?? (await branchTip(services));
@@ -61,5 +65,9 @@ export async function openByHand(services: Services, task: string): Promise<stri
     if (isUntouched || wasBuiltOn) await closeByHand(services, task);
   }
   if (!(await workspaces.handTree(name))) await repo.setRef(handRef(name, 'base'), change?.base ?? commit);
-  return workspaces.openByHand(name, commit);
+  return workspaces.openByHand(name, commit, {
+    project: vault.store.root,
+    task,
+    text: note && taskHash(note),
+  });
 }

@@ -15,6 +15,7 @@ import { followRenames } from '../renames';
 import { statusOf } from '../status';
 import { queued, type Request, requestFor } from './enqueue';
 import { handEdits } from './hand';
+import { requireNotStranded } from './stranded';
 
 const REFUSALS: Partial<Record<Status, [string, string]>> = {
   draft: ['is a draft', 'Set its status to todo to accept it.'],
@@ -47,6 +48,10 @@ function eventsOf({ task, request }: Wanted): Request {
 /** Nothing is queued unless all of it can be. */
 async function submit(services: Services, project: Project, wanted: Wanted[]): Promise<void> {
   await services.admit(wanted.map(({ task }) => task));
+  await requireNotStranded(
+    services,
+    wanted.map(({ task }) => task.id),
+  );
   await requireModels(services, project, wanted);
   await services.queue.appendAll([...wanted.flatMap(eventsOf), { type: 'resumed' }]);
 }
