@@ -101,3 +101,16 @@ test('a machine that loses the race to land goes next, on top of the winner', as
       .toSorted(),
   ).toEqual(['free', 'landed']);
 });
+
+test.each([
+  { 'remote.origin.mirror': 'true', 'push.gpgSign': 'true' },
+  { 'remote.origin.fetch': '+refs/*:refs/*' },
+])('a landing moves branch and files together under %o', async (settings) => {
+  const team = makeTeam({ tasks: { a: fileTask('a') }, settings: auto });
+  const machine = await team.clone();
+  for (const setting of Object.entries(settings)) git(machine.repo, 'config', ...setting);
+  expect((await machine.run('a')).status).toBe('done');
+  expect(team.subjects()).toEqual(['Make a', 'Start']);
+  expect(git(machine.repo, 'ls-files', 'a.txt')).toBe('a.txt');
+  expect(git(machine.repo, 'status', '--short', 'a.txt')).toBe('');
+});

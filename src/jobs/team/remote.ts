@@ -102,13 +102,25 @@ export class Remote {
   /** Makes all the moves or none, and gives git's complaint if it made none. */
   async push(moves: RefMove[]): Promise<Error | undefined> {
     const leases = moves.map(({ ref, from = '' }) => `--force-with-lease=${ref}:${from}`);
-    const args = [...PUSH, ...leases, '--', this.name, ...moves.map(({ ref, to }) => `${to}:${ref}`)];
+    const specs = moves.map(({ ref, to }) => `${to}:${ref}`);
+    const args = [...(await this.pushSettings()), ...PUSH, ...leases, '--', this.name, ...specs];
     const output = await this.repo.tryGit(args, { timeoutMs: NETWORK_MS });
     if (output.code !== 0) return gitFailure(args, output);
     const input = moves.map(({ ref, to }) => `update ${this.copyOf(ref)} ${to}\n`).join('');
     // The push stands whatever becomes of the copy, which the next fetch mends.
     await this.repo.tryGit(['update-ref', '--stdin'], { input });
     return undefined;
+  }
+
+  private async pushSettings(): Promise<string[]> {
+    const signs = await this.repo.tryGit(['config', '--type=bool', 'push.gpgSign']);
+    return [
+      `remote.${this.name}.mirror=false`,
+      // A push also moves the ref that tracks its target. In a mirror, that is the user's own branch.
+      `remote.${this.name}.fetch=^refs/heads/*`,
+      // Few servers take signed pushes.
+      ...(toText(signs.stdout).trim() === 'true' ? ['push.gpgSign=if-asked'] : []),
+    ].flatMap((setting) => ['-c', setting]);
   }
 
   private copyOf(ref: string): string {
