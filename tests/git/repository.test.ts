@@ -158,12 +158,14 @@ describe('reading', () => {
       '.gitattributes': '* -diff',
       'a.ts': 'x\r\nconst Foo = f(1);\r\n',
       bin: '\0\nFoo\n',
+      wide: '感\n',
     });
     sh(root, 'git config grep.column true; git config color.grep always');
-    const repo = await open(root);
+    const repo = await open(root, { LC_ALL: 'C' });
     const hit = [{ path: 'a.ts', line: 2, text: 'const Foo = f(1);' }];
     expect(await repo.grep('main', 'foo', { ignoreCase: true, word: true })).toEqual(hit);
     expect(await repo.grep('main', 'f(', { fixed: true })).toEqual(hit);
+    expect(await repo.grep('main', '^[敏感](?!.)')).toEqual([{ path: 'wide', line: 1, text: '感' }]);
     expect(await repo.grep('main', '--none')).toEqual([]);
     expect(await refusal(repo.grep('main', 'f('))).toContain('parenthesis');
   });

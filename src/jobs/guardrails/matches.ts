@@ -5,7 +5,7 @@ import { forbiddenImports } from '../../gates/code/import-rules';
 import { linesBreaking, pathsOfRule, reachOf } from '../../gates/diff/forbidden';
 import { commandsIn, programOf } from '../../gates/shell/words';
 import { isOwnFile } from '../../repo/code/source-tree';
-import { fieldsOf } from '../../repo/git/command';
+import { fieldsOf, IN_UTF8 } from '../../repo/git/command';
 import type { Services } from '../../run/services';
 import { pacer } from '../../system/pace';
 import { type Place, placeAt } from './place';
@@ -42,7 +42,7 @@ async function candidates({ services, commit, shelf, signal }: Search, rule: Rul
     rule.kind === 'pattern'
       ? ['-P', `(*ANYCRLF)${rule.value}`]
       : ['-F', programOf(commandsIn(rule.value)[0]?.[0])];
-  const options = { input: pattern, signal, timeoutMs: PREFILTER_MS };
+  const options = { ...IN_UTF8, input: pattern, signal, timeoutMs: PREFILTER_MS };
   const { code, stdout, timedOut } = await services.repo.tryGit(
     ['grep', '-lz', '-a', '--no-color', syntax, '-f', '-', commit, '--'],
     options,

@@ -1,6 +1,6 @@
 import { EnvironmentError } from '../../domain/errors';
 import { toText } from '../../domain/text';
-import type { Environment } from '../../system/machine';
+import { type Environment, platform } from '../../system/machine';
 import { type Child, joinBytes, type Output, type StartOptions, startProcess } from '../../system/processes';
 
 export interface GitOptions {
@@ -62,6 +62,9 @@ const FULL_DISK =
 
 /** For a search of history that one can do without. A partial clone would download it one commit at a time. */
 export const LOCAL_ONLY: GitOptions = { env: { GIT_NO_LAZY_FETCH: '1' } };
+
+/** For a search. In other locales, which desktop apps and CI often have, git matches bytes instead of characters. */
+export const IN_UTF8: GitOptions = { env: { LC_ALL: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' } };
 
 export const diskFull = (): EnvironmentError =>
   new EnvironmentError('The disk is full.', 'Free some space, then try again.');

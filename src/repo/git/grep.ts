@@ -1,7 +1,7 @@
 import { UserError } from '../../domain/errors';
 import { toText } from '../../domain/text';
 import type { Output } from '../../system/processes';
-import type { Git } from './command';
+import { type Git, IN_UTF8 } from './command';
 
 export interface GrepOptions {
   /** The pattern is plain text, not a regular expression. */
@@ -40,6 +40,7 @@ export async function grepTree(
   ];
   const search = (syntax: string): Promise<Output> =>
     git.attempt(['grep', syntax, ...flags, '-f', '-', tree, '--'], {
+      ...IN_UTF8,
       input: pattern,
       signal,
       maxBytes: MAX_BYTES,
