@@ -140,6 +140,18 @@ describe('commit_vault', () => {
     expect(read(project.repo, 'a.txt')).toBe('a\n');
   });
 
+  it('leaves alone a note that git is told to skip', async () => {
+    const project = await openProject({ ...ONE_FILE, settings });
+    git(project.vault, 'init', '--quiet');
+    commit(project.vault);
+    git(project.vault, 'update-index', '--skip-worktree', 'tasks/a.md');
+    await project.run('a');
+    expect(git(project.vault, 'ls-files', '-t', 'tasks', 'auto/knowledge').split('\n')).toEqual([
+      'H auto/knowledge/a.md',
+      'S tasks/a.md',
+    ]);
+  });
+
   it.each([
     ['index.lock', /not committed\n> .*index\.lock/],
     ['MERGE_HEAD', /not committed\n> .*in the middle of a merge/],

@@ -43,12 +43,15 @@ async function commitOnly(repo: Repository, candidates: string[], message: strin
     '--literal-pathspecs',
     'ls-files',
     '-z',
+    '-t',
     '--cached',
     '--others',
     '--exclude-standard',
     '--',
   ];
-  const paths = [...new Set(fieldsOf(await repo.git([...listing, ...candidates])))];
+  const tagged = fieldsOf(await repo.git([...listing, ...candidates]));
+  // `S` is skip-worktree, as outside a sparse checkout. Git would take such a note for deleted.
+  const paths = [...new Set(tagged.filter((line) => !line.startsWith('S')).map((line) => line.slice(2)))];
   if (paths.length === 0) return;
   const branch = await branchAtRest(repo);
   const tip = await repo.tip(branch);
