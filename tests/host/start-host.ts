@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import * as os from 'node:os';
@@ -38,8 +39,21 @@ export function launchBrowser({ headless = true } = {}) {
   return chromium.launch({ executablePath, headless });
 }
 
-async function serve(build: string) {
+/** Bytes that the page fetches once, by address. The driver would decode them one by one on the page's thread. */
+type Parcels = Map<string, Uint8Array>;
+const PARCEL_BYTES = 100_000;
+
+function parcelled(answer, parcels: Parcels) {
+  if (!(answer.value instanceof Uint8Array) || answer.value.length < PARCEL_BYTES) return answer;
+  const parcel = `/${randomUUID()}`;
+  parcels.set(parcel, answer.value);
+  return { parcel };
+}
+
+async function serve(build: string, parcels: Parcels) {
   const server = createServer(({ url }, response) => {
+    const parcel = parcels.get(url);
+    if (parcels.delete(url)) return void response.end(parcel);
     const isFile = FILES.includes(url);
     response.setHeader('content-type', `${isFile ? TYPES[extname(url)] : 'text/html'}; charset=utf-8`);
     response.end(isFile ? readFileSync(join(build, url)) : PAGE);
@@ -62,7 +76,8 @@ function postbox(page) {
 
 /** Loads the plugin in `build`, which also holds the stand-in's own files, into a new page. */
 export async function startHost(browser: Browser, build: string, options: HostOptions) {
-  const server = await serve(build);
+  const parcels: Parcels = new Map();
+  const server = await serve(build, parcels);
   const page = await browser.newPage({
     viewport: options.viewport === undefined ? { width: 1280, height: 800 } : options.viewport,
     permissions: ['clipboard-read', 'clipboard-write'],
@@ -71,7 +86,9 @@ export async function startHost(browser: Browser, build: string, options: HostOp
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
   const post = postbox(page);
   const bridge = nodeBridge(post);
-  await page.exposeFunction('callNode', bridge.call);
+  await page.exposeFunction('callNode', async (name, args) =>
+    parcelled(await bridge.call(name, args), parcels),
+  );
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
 
   const watcher = watchVault(options.vault, (change) => post(0, 'disk', change));
@@ -84,7 +101,8 @@ export async function startHost(browser: Browser, build: string, options: HostOp
   const { pid = process.pid } = options;
   const machine = { platform: process.platform, arch: process.arch, pid, uptime: os.uptime() };
   try {
-    await page.evaluate((boot) => window.host.boot(boot), { ...options, machine, entries: watcher.initial });
+    const boot = JSON.stringify({ ...options, machine, entries: watcher.initial });
+    await page.evaluate((boot) => window.host.boot(JSON.parse(boot)), boot);
   } catch (error) {
     await close();
     throw error;

@@ -8,9 +8,9 @@ export const errorOf = ({ message, code }) => Object.assign(new Error(message), 
 
 export async function call(name: string, ...args) {
   calls.push(name === 'fs' ? args[0] : name);
-  const { value, fault } = await window.callNode(name, args);
+  const { value, parcel, fault } = await window.callNode(name, args);
   if (fault) throw errorOf(fault);
-  return value;
+  return parcel ? new Uint8Array(await (await fetch(parcel)).arrayBuffer()) : value;
 }
 
 export const newId = () => ++lastId;

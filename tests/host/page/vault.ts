@@ -19,6 +19,9 @@ export class FileSystemAdapter {
   }
 }
 
+/** The mocks wrap each file in a proxy, which makes a walk of a large vault many times as slow as a plain one. */
+const unproxied = (file) => Object.assign(Object.create(Object.getPrototypeOf(file)), file);
+
 /** The mocks' file tree over a real folder. As in the app, the tree learns of outside changes a moment late. */
 export class Vault extends mocks.Vault {
   private writes = Promise.resolve();
@@ -31,6 +34,16 @@ export class Vault extends mocks.Vault {
 
   getName() {
     return this.adapter.getBasePath().split('/').at(-1);
+  }
+
+  getFiles() {
+    const files = [];
+    mocks.Vault.recurseChildren(this.getRoot(), (child) => child instanceof mocks.TFile && files.push(child));
+    return files;
+  }
+
+  getMarkdownFiles() {
+    return this.getFiles().filter(({ extension }) => extension === 'md');
   }
 
   async create(path, text) {
@@ -73,7 +86,7 @@ export class Vault extends mocks.Vault {
     if (known && (entry.folder || (known.stat.mtime === entry.mtime && known.stat.size === entry.size)))
       return;
     if (dirname(path) !== '.') this.reconcile({ path: dirname(path), entry: { folder: true } });
-    const file = known ?? (entry.folder ? mocks.TFolder : mocks.TFile).create__(this, path);
+    const file = known ?? unproxied((entry.folder ? mocks.TFolder : mocks.TFile).create__(this, path));
     if (!entry.folder) file.stat = { ctime: entry.mtime, mtime: entry.mtime, size: entry.size };
     if (!known) this.setVaultAbstractFile__(path, file);
     this.trigger(known ? 'modify' : 'create', file);
