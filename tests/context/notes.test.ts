@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NoteSearch } from '../../src/vault/search/note-search';
+import { TextIndex } from '../../src/vault/search/text-index';
 import { writeFiles } from '../support/scratch';
 import { ordering, times } from './order';
 
@@ -97,6 +99,24 @@ describe('memory', () => {
     writeFiles(vault, { 'manual/a.md': 'Now a llama.', 'auto/knowledge/c.md': 'Alpaca.' });
     expect(await find('alpaca')).toEqual(['auto/knowledge/c.md']);
     expect(await find('llama')).toEqual(['manual/a.md']);
+  });
+
+  it('answers after any edits as a fresh index would', () => {
+    const words = fc.array(fc.constantFrom('alpaca', 'llama', 'camel', '骆驼'), { maxLength: 20 });
+    const edits = fc.array(fc.tuple(fc.nat(9), fc.option(words)), { maxLength: 40, size: 'max' });
+    const answers = (steps: Iterable<[number, string[] | null]>) => {
+      const index = new TextIndex();
+      for (const [name, held] of steps) {
+        const file = { path: `${name}.md`, size: 0, modified: 0 };
+        if (held) index.set(file, { title: held[0] ?? '', text: held.slice(1).join(' ') });
+        else index.delete(file.path);
+      }
+      return new Map(index.search('llama 骆驼').map(({ path, score }) => [path, score.toFixed(6)]));
+    };
+    const property = fc.property(edits, (steps) => {
+      expect(answers(steps)).toEqual(answers(new Map(steps)));
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
   it('does not index a large vault for a first task that names its files', async () => {

@@ -38,10 +38,7 @@ export async function addMemory(
   const told = new Set(brief.dependencies.map(({ task }) => task));
   const isNew = (path: string): boolean => !draft.hasNote(path) && !told.has(noteName(path));
   // One shared word is chance, unless it is in the note's title.
-  const accept = (match: Match, best: Match): boolean =>
-    isNew(match.path) &&
-    (match.terms.length > 1 || match.inTitle) &&
-    match.score >= best.score * CLOSE_ENOUGH;
+  const accept = ({ path, hits, inTitle }: Match): boolean => isNew(path) && (hits > 1 || inTitle);
   const options = {
     limit: 2 * MOST_NOTES,
     mask: sources.mask,
@@ -50,8 +47,11 @@ export async function addMemory(
   };
   const { hits, unread } = await search.search(brief.project, askedIn(brief), options);
   const asked = new Set(termsOf(askedIn(brief)));
-  const related = hits.filter((hit) => isRelated(hit, asked)).slice(0, MOST_NOTES);
-  for (const { path, title, excerpt, standing } of related) {
+  const related = hits.filter((hit) => isRelated(hit, asked));
+  const bar = (related[0]?.score ?? 0) * CLOSE_ENOUGH;
+  for (const { path, title, excerpt, standing } of related
+    .filter(({ score }) => score >= bar)
+    .slice(0, MOST_NOTES)) {
     if (await isIgnored(assembly, path)) continue;
     const text = `${standing === 'proposed' ? 'A proposal' : 'A note'} that may be related, "${title}": ${excerpt}`;
     draft.offer({ section: 'notes', label: path, note: path, reason: 'found by search', text });

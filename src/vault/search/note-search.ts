@@ -25,12 +25,10 @@ interface SearchOptions {
   limit: number;
   mask: (text: string) => string;
   /** Passes over a match before its note is read. */
-  accept?: (match: Match, best: Match) => boolean;
+  accept?: (match: Match) => boolean;
   /** Reads at most so many notes that are new or changed: first those named like the query, then the newest. */
   mostToRead?: number;
 }
-
-const versionOf = ({ size, modified }: NoteFile): string => `${size} ${modified}`;
 
 const overlap = (text: string, terms: Set<string>): number =>
   new Set(termsOf(text).filter((term) => terms.has(term))).size;
@@ -60,9 +58,8 @@ const searches = new WeakMap<NoteStore, NoteSearch>();
 
 /** Full-text search over a project's memory. The index is built at the first search, and updated by file. */
 export class NoteSearch {
-  private index?: TextIndex;
+  private readonly index = new TextIndex();
   private readonly inTurn = pLimit(1);
-
   private readonly listing: Listing;
 
   private constructor(private readonly store: NoteStore) {
@@ -85,9 +82,9 @@ export class NoteSearch {
     const { limit, mask, accept = () => true, mostToRead = Infinity } = options;
     const terms = new Set(termsOf(query));
     const unread = await this.inTurn(() => this.update(project, terms, mostToRead));
-    const matches = this.index?.search(query) ?? [];
+    const matches = this.index.search(query);
     const hits: NoteHit[] = [];
-    for (const match of matches.filter((found) => accept(found, matches[0] ?? found)).slice(0, MOST_OPENED)) {
+    for (const match of matches.filter(accept).slice(0, MOST_OPENED)) {
       if (hits.length >= limit) break;
       const note = await readShareable(this.store, project, match.path);
       if (note?.standing !== 'accepted' && note?.standing !== 'proposed') continue;
@@ -116,8 +113,7 @@ export class NoteSearch {
 
   private async update(project: Project, terms: Set<string>, mostToRead: number): Promise<number> {
     const files = await this.list(project);
-    if (files.length === 0 && !this.index) return 0;
-    const index = (this.index ??= await TextIndex.create());
+    const { index } = this;
     const pace = pacer();
     const present = new Set(files.map(({ path }) => path));
     for (const path of index.paths().filter((known) => !present.has(known))) {
@@ -125,16 +121,17 @@ export class NoteSearch {
       await pace();
     }
     const stale = files.filter(
-      (file) =>
-        index.versionOf(file.path) !== versionOf(file) && isContent(file.path) && !isConflictCopy(file.path),
+      (file) => !index.isCurrent(file) && isContent(file.path) && !isConflictCopy(file.path),
     );
-    const chosen = stale.length > mostToRead ? likeliestFirst(stale, terms).slice(0, mostToRead) : stale;
+    await pace();
+    const chosen =
+      stale.length > mostToRead ? (await likeliestFirst(stale, terms)).slice(0, mostToRead) : stale;
     for (let at = 0; at < chosen.length; at += READ_AT_ONCE) {
       const batch = chosen.slice(at, at + READ_AT_ONCE);
       const contents = await Promise.all(batch.map(({ path }) => this.store.readBytes(path)));
       for (const [offset, file] of batch.entries()) {
         const text = toText(contents[offset] ?? new Uint8Array());
-        index.set(file.path, versionOf(file), { title: titleIn(file.path, text), text: withoutKeys(text) });
+        index.set(file, { title: titleIn(file.path, text), text: withoutKeys(text) });
         await pace();
       }
     }
@@ -142,12 +139,16 @@ export class NoteSearch {
   }
 }
 
-/** Front matter is searched by its values alone. */
+/** Front matter is searched by its values alone, and not by the ids of a commit or a log. */
 const withoutKeys = (text: string): string =>
-  text.replace(/^\s*---[^]{0,2000}?\n---/, (block) => block.replace(/^[\w-]+:/gm, ''));
+  text.replace(/^\s*---[^]{0,2000}?\n---/, (block) => block.replace(/^(?:commit|log):.*|^[\w-]+:/gm, ''));
 
-function likeliestFirst(files: NoteFile[], terms: Set<string>): NoteFile[] {
-  return files
-    .map((file) => ({ ...file, fit: overlap(file.path, terms) }))
-    .sort((a, b) => b.fit - a.fit || b.modified - a.modified);
+async function likeliestFirst(files: NoteFile[], terms: Set<string>): Promise<NoteFile[]> {
+  const pace = pacer();
+  const fits = [];
+  for (const file of files) {
+    fits.push({ file, fit: overlap(file.path, terms) });
+    await pace();
+  }
+  return fits.sort((a, b) => b.fit - a.fit || b.file.modified - a.file.modified).map(({ file }) => file);
 }

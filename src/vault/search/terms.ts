@@ -41,8 +41,10 @@ export function termsOf(text: string): string[] {
   for (const word of text.match(WORD) ?? []) {
     let parts = remembered.get(word);
     if (!parts) {
-      parts = isHan(word) ? pairsOf(word).filter((pair) => !COMMON.has(pair)) : partsOf(word);
-      remembered.set(word, parts);
+      // A copy, since a match is a view that would keep its whole text in memory.
+      const copy = [...word].join('');
+      parts = isHan(copy) ? pairsOf(copy).filter((pair) => !COMMON.has(pair)) : partsOf(copy);
+      remembered.set(copy, parts);
     }
     for (const part of parts) terms.push(part);
   }
