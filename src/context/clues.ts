@@ -25,6 +25,8 @@ export interface Clues {
   words: Set<string>;
   /** Search terms, by weight. */
   terms: Map<string, number>;
+  /** For each term of the request, those that come right after it. */
+  followers: Map<string, Set<string>>;
 }
 
 const withoutPaths = (text: string): string => text.replace(/(?<![\w.@-])[\w.@-]+\/[\w./@-]*\.\w+/g, ' ');
@@ -43,6 +45,15 @@ function otherPlacesIn(findings: string): string[] {
   return [...findings.matchAll(/^(\S+):\d+: .*\(also on line ([\d, ]+)/gm)].flatMap(([, path, lines = '']) =>
     (lines.match(/\d+/g) ?? []).map((line) => `${path}:${line}`),
   );
+}
+
+export function followersIn(terms: string[]): Clues['followers'] {
+  const followers: Clues['followers'] = new Map();
+  for (const [at, next] of terms.slice(1).entries()) {
+    const term = terms[at] ?? '';
+    followers.set(term, (followers.get(term) ?? new Set<string>()).add(next));
+  }
+  return followers;
 }
 
 export function cluesOf(brief: Brief): Clues {
@@ -68,5 +79,6 @@ export function cluesOf(brief: Brief): Clues {
       ...weighted(findings.match(TEST_NAME)?.join(' ') ?? '', 0.8),
       ...weighted(task.title, 1),
     ]),
+    followers: followersIn(termsOf(request)),
   };
 }

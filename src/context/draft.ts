@@ -28,17 +28,16 @@ export class Draft {
   pin(piece: Piece, tokens?: number): void {
     if (piece.text.trim() === '' && tokens === undefined) return;
     const text = this.mask(piece.text);
-    const cost = tokens ?? countTokens(text) + 1;
-    this.pieces.push({ ...piece, text, tokens: cost });
-    this.room -= cost;
+    this.take({ ...piece, text }, tokens ?? countTokens(text) + 1);
   }
 
   /** Takes a piece if it fits, and otherwise lists it as left out. */
   offer(piece: Piece, most = this.room): boolean {
-    if (piece.text === '') return false;
-    const tokens = countTokens(this.mask(piece.text)) + 1;
+    if (piece.text.trim() === '') return false;
+    const text = this.mask(piece.text);
+    const tokens = countTokens(text) + 1;
     const fits = tokens <= Math.min(most, this.room);
-    if (fits) this.pin(piece);
+    if (fits) this.take({ ...piece, text }, tokens);
     else this.omit(piece.label, `no room for its ${tokens} tokens`);
     return fits;
   }
@@ -75,5 +74,10 @@ export class Draft {
       })),
       omitted: [...this.omitted].map(([label, reason]) => ({ label, reason })),
     };
+  }
+
+  private take(masked: Piece, tokens: number): void {
+    this.pieces.push({ ...masked, tokens });
+    this.room -= tokens;
   }
 }

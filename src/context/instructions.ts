@@ -19,7 +19,7 @@ const listOf = (findings: Finding[]): string =>
 const line = (label: string, values: string[]): string[] =>
   values.length > 0 ? [`${label}: ${values.join(', ')}`] : [];
 
-function termsOf({ task, project }: Brief): string[] {
+function boundsOf({ task, project }: Brief): string[] {
   const check = task.verifyCmd ?? project.settings.testCmd;
   return [
     ...line('Change only', task.allowedFiles ?? []),
@@ -41,7 +41,7 @@ function shortened(text: string, window: number): string {
 function taskPieces(brief: Brief): Piece[] {
   const { task, step } = brief;
   const title = task.body.includes(task.title) || task.title === task.id ? '' : `: ${task.title}`;
-  const text = `# Task${asMeant(title)}\n${[asMeant(task.body).trim(), ...termsOf(brief)].join('\n')}`;
+  const text = `# Task${asMeant(title)}\n${[asMeant(task.body).trim(), ...boundsOf(brief)].join('\n')}`;
   const output = step.output && step.output !== 'the change' ? `\nOutput: ${step.output}` : '';
   return [
     { section: 'task', label: 'Task', reason: 'the work asked for', note: task.path, text },

@@ -69,8 +69,8 @@ describe('a large file', () => {
     ],
     [
       'shop.go',
-      `package shop\n\n${times(90, (n) => `func sell${n}(item int) int {\n\treturn item - ${n}\n}\n`).join('\n')}`,
-      'func sell50(',
+      `package shop\n\nimport (\n\t"fmt"\n\t"io"\n)\n\n${times(90, (n) => `func sell${n}(item int) int {\n\treturn item - ${n}\n}\n`).join('\n')}`,
+      'import (\n\t"fmt"\n\t"io"\n)\n[…',
       'item - 50',
     ],
     [
@@ -150,6 +150,17 @@ describe('with no allowed_files', () => {
     const sent = (await (await ordering({ files })).order({}, body, extra)).files;
     expect(sent).toContain(expected);
     expect(sent.length).toBeLessThan(5);
+  });
+
+  it('prefers the file in which the words stand together, and gives it most of the room', async () => {
+    const about = (first: string, last: string) => `// ${first}\n${filler(200)}\n// ${last}\n`;
+    const { order } = await ordering({
+      files: { 'src/a.js': about('a late', 'fee'), 'src/b.js': about('a late fee', 'none') },
+    });
+    const { parts } = await order({}, 'Round the late fee, scaled.', { window: 8000 });
+    const [first, second] = parts.filter(({ file }) => file);
+    expect(first.file).toBe('src/b.js');
+    expect(first.tokens).toBeGreaterThan(1.5 * second.tokens);
   });
 
   it('sends no file that nothing speaks for, and names some instead', async () => {

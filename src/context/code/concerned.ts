@@ -13,9 +13,11 @@ import { SourceFile } from './source-file';
 const FEW_FILES = 3;
 /** Up to this many files, finding costs little enough to be done even when the task names one. */
 const SMALL_REPOSITORY = 400;
-const MOST_FOUND = 7;
-/** A file is sent only if it scores this share of the best. */
-const CLOSE_ENOUGH = 0.4;
+const MOST_FOUND = 9;
+/** A file is sent only if it is within so many points of the best, and scores this share of it. */
+const CLOSE_ENOUGH = { points: 5, share: 0.36 };
+/** A file that scores a point more gets so many times the room. */
+const ROOM_PER_POINT = 3.3;
 const TEST_NAME = /(^|[/._-])(tests?|spec)[._-][^/]*$|(^|\/)tests\/[^/]+\.rs$/;
 const MACHINE_MADE = /(^|\/)([^/]+\.(lock|lockb|sum|map|svg|snap)|[^/]+-lock\.\w+|changelog[^/]*)$/i;
 
@@ -25,6 +27,8 @@ export interface Concern {
   role: 'test' | 'change' | 'found' | 'asked' | 'reference' | 'example';
   reason: string;
   lines: number[];
+  /** Its claim on the room of its role. */
+  weight: number;
 }
 
 export interface Concerned {
@@ -40,9 +44,14 @@ class Roll {
   constructor(private readonly assembly: Assembly) {}
 
   /** The first reason for a file stands, and its lines add up. */
-  add(path: string, role: Concern['role'], reason: string, lines: number[] = []): void {
+  add(
+    path: string,
+    role: Concern['role'],
+    reason: string,
+    { lines = [], weight = 1 }: Partial<Concern> = {},
+  ): void {
     if (!this.assembly.shelf.entries.has(path)) return;
-    const known = this.concerns.get(path) ?? { path, role, reason, lines: [] };
+    const known = this.concerns.get(path) ?? { path, role, reason, lines: [], weight };
     this.concerns.set(path, { ...known, lines: [...known.lines, ...lines] });
   }
 
@@ -77,7 +86,7 @@ async function addWork(roll: Roll, { sources, brief, shelf }: Assembly): Promise
     const lines = hunks.flatMap(
       (hunk) => hunk.find(({ kind }) => kind === 'added')?.newLine ?? hunk[0]?.newLine ?? [],
     );
-    roll.add(path, 'change', 'changed by the work so far', lines);
+    roll.add(path, 'change', 'changed by the work so far', { lines });
   }
   return diffs.flatMap(({ path, before, after }) =>
     shelf.refusal({ path, mode: '100644' }) ? [] : `${path}${!after ? ' (deleted)' : before ? '' : ' (new)'}`,
@@ -104,7 +113,7 @@ function addNamed(roll: Roll, assembly: Assembly, isEditable: PathMatcher): void
   const texts = { 'the task names it': clues.request, 'the check or its failure names it': clues.failure };
   for (const [reason, text] of Object.entries(texts)) {
     for (const [path, lines] of mentionsIn(text, shelf.entries.keys()))
-      roll.add(path, roleOf(path), reason, lines);
+      roll.add(path, roleOf(path), reason, { lines });
   }
 }
 
@@ -143,16 +152,29 @@ async function findMore(
 }
 
 /** A step that changes no code needs only the files that declare or use what the task names. */
-async function aboutSubject({ brief, clues, shelf, tree }: Assembly, paths: string[]): Promise<string[]> {
-  if (brief.step.edits !== 'nothing' && brief.step.edits !== 'tests') return paths;
+async function aboutSubject({ brief, clues, shelf, tree }: Assembly, leads: Lead[]): Promise<Lead[]> {
+  if (brief.step.edits !== 'nothing' && brief.step.edits !== 'tests') return leads;
+  const paths = leads.map(({ path }) => path);
   const declared = [...(await tree.outlines(paths)).values()].flatMap(({ symbols }) => symbols);
   const subjects = declared.filter(({ name, kind }) => kind !== 'field' && clues.names.has(name));
-  if (subjects.length === 0) return paths;
+  if (subjects.length === 0) return leads;
   const names = new Set(subjects.map(({ name }) => name));
   const files = await Promise.all(
     paths.map(async (path) => new SourceFile(path, (await shelf.text(path)) ?? '')),
   );
-  return files.filter((file) => usesOf(file, names).length > 0).map(({ path }) => path);
+  return leads.filter((_, at) => files[at] && usesOf(files[at], names).length > 0);
+}
+
+async function addFound(roll: Roll, assembly: Assembly, leads: Lead[]): Promise<void> {
+  const best = leads[0]?.score ?? 0;
+  const bar = Math.max(best - CLOSE_ENOUGH.points, best * CLOSE_ENOUGH.share);
+  const close = leads
+    .slice(0, MOST_FOUND)
+    .filter(({ score, isBacked }) => (isBacked && score >= bar) || leads.length <= FEW_FILES);
+  for (const { path, score } of await aboutSubject(assembly, close)) {
+    const weight = ROOM_PER_POINT ** (score - best);
+    roll.add(path, 'found', "found from the task's words and its failure", { weight });
+  }
 }
 
 /** A step that is to write tests has to see how the project writes them, best for the same code. */
@@ -184,15 +206,7 @@ export async function concernedFiles(assembly: Assembly, finder: FileFinder): Pr
   const changed = await addWork(roll, assembly);
   addNamed(roll, assembly, isEditable);
   const leads = await findMore(roll, assembly, finder, isEditable);
-  const bar = (leads[0]?.score ?? 0) * CLOSE_ENOUGH;
-  const close = leads
-    .slice(0, MOST_FOUND)
-    .filter(({ score, isBacked }) => (isBacked && score >= bar) || leads.length <= FEW_FILES);
-  for (const path of await aboutSubject(
-    assembly,
-    close.map((lead) => lead.path),
-  ))
-    roll.add(path, 'found', "found from the task's words and its failure");
+  await addFound(roll, assembly, leads);
   addExampleTest(roll, assembly);
   addExampleRecords(roll, assembly);
   const runnersUp = leads.map(({ path }) => path).filter((path) => !roll.concerns.has(path));

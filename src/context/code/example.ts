@@ -4,7 +4,7 @@ import { termsOf } from '../../vault/search/terms';
 import type { Assembly } from '../assembly';
 import { Excerpt, fileBlock } from './excerpt';
 import { openFile, type Shown } from './files';
-import { matchesOf } from './focus';
+import { matchesOf } from './matches';
 
 const MOST_TOKENS = 350;
 const MOST_NEIGHBOURS = 6;
@@ -39,7 +39,7 @@ export async function addExample(assembly: Assembly, shown: Shown[]): Promise<vo
   for (const path of neighboursOf(assembly, created)) {
     const file = await openFile(assembly, path);
     if (!file || file.outline?.generated) continue;
-    const matches = matchesOf(file, assembly.clues.terms);
+    const matches = matchesOf(file, assembly.clues);
     for (const symbol of file.symbols
       .filter(({ kind }) => kind === 'function' || kind === 'method')
       .slice(0, 50)) {

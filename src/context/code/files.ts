@@ -1,15 +1,24 @@
+import { pacer } from '../../system/pace';
 import type { Assembly } from '../assembly';
 import type { Concern } from './concerned';
 import { type Excerpt, fileBlock } from './excerpt';
-import { type Sight, sliceAskedFor, sliceCode, sliceExample, sliceReference, sliceTest } from './slice';
+import {
+  type Sight,
+  sliceAskedFor,
+  sliceCode,
+  sliceExample,
+  sliceFound,
+  sliceReference,
+  sliceTest,
+} from './slice';
 import { SourceFile } from './source-file';
 
 /** Tokens for all the files of a role together, where the window has room. */
-const BUDGETS = { test: 3000, change: 24_000, asked: 24_000, found: 7000, reference: 1500, example: 600 };
-/** Of what is left for the files that were found, the share that the next may take. */
-const FOUND_SHARE = 0.36;
+const BUDGETS = { test: 3000, change: 24_000, asked: 24_000, found: 6000, reference: 1500, example: 600 };
+/** With a smaller allowance, a file that was found would be more outline than code. */
+const OUTLINED_FROM = 1000;
 const MOST_FILES = 40;
-const LEAST_ALLOWANCE = 150;
+const LEAST_ALLOWANCE = 200;
 /** Gap marks come on top of an excerpt's lines. */
 const MARKS = 0.85;
 
@@ -17,7 +26,7 @@ const SLICERS = {
   test: sliceTest,
   change: sliceCode,
   asked: sliceAskedFor,
-  found: sliceCode,
+  found: sliceFound,
   reference: sliceReference,
   example: sliceExample,
 };
@@ -49,10 +58,12 @@ export class FileShow {
     const files = await this.open(this.concerns.filter((concern) => concern.role === role));
     // Small files first, so that what they leave goes to the large ones.
     if (role !== 'found') files.sort((a, b) => a.file.text.length - b.file.text.length);
+    const pace = pacer();
     for (const [at, { concern, file }] of files.entries()) {
-      const even = 1 / (files.length - at);
-      const allowance = (draft.room - floor) * (role === 'found' ? Math.max(FOUND_SHARE, even * 0.7) : even);
-      const spare = role === 'found' && at === 0 ? allowance : 0;
+      await pace();
+      const weights = files.slice(at).reduce((sum, other) => sum + other.concern.weight, 0);
+      const allowance = ((draft.room - floor) * concern.weight) / weights;
+      const spare = role === 'found' && at === 0 ? (draft.room - floor - allowance) / 2 : 0;
       this.showOne(concern, file, { allowance: Math.max(allowance * MARKS, LEAST_ALLOWANCE), spare });
     }
   }
@@ -75,7 +86,9 @@ export class FileShow {
     const { draft, clues } = this.assembly;
     const { path, role, reason, lines } = concern;
     const excerpt = SLICERS[role](file, { clues, lines, used: this.used, ...room });
-    const text = excerpt.isWhole ? file.text : excerpt.text(role !== 'test' && role !== 'example');
+    const isOutlined =
+      role === 'found' ? room.allowance > OUTLINED_FROM : role !== 'test' && role !== 'example';
+    const text = excerpt.isWhole ? file.text : excerpt.text(isOutlined);
     const label = excerpt.isWhole ? path : `${path} (in part)`;
     if (!draft.offer({ section: 'code', label, file: path, reason, text: fileBlock(path, text) })) return;
     this.shown.push({ concern, excerpt });

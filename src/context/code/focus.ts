@@ -1,5 +1,4 @@
 import type { CodeSymbol, LineRange } from '../../repo/code/outline';
-import { rarity, termsOf } from '../../vault/search/terms';
 import { identifiersIn } from '../clues';
 import type { Excerpt } from './excerpt';
 import { holds, lengthOf, type SourceFile, type Unit } from './source-file';
@@ -80,39 +79,6 @@ export function centreOf(file: SourceFile, matches: Unit[]): CodeSymbol | undefi
   const passages = matches.slice(0, BEST_MATCHES).filter(({ kind }) => kind === 'paragraph');
   const around = passages.flatMap(({ line }) => functionAt(file, line) ?? []);
   return around.find((symbol) => around.filter((other) => other === symbol).length > 1);
-}
-
-/** For each text, the terms that it holds and what they weigh. A term weighs more the fewer texts hold it. */
-function weighed(texts: string[][], terms: Map<string, number>): { hits: number; weight: number }[] {
-  const held = texts.map((own) => own.filter((term) => terms.has(term)));
-  const holders = new Map<string, number>();
-  for (const term of held.flat()) holders.set(term, (holders.get(term) ?? 0) + 1);
-  const weigh = (term: string): number =>
-    (terms.get(term) ?? 0) * rarity(holders.get(term) ?? 0, held.length);
-  return held.map((own) => ({ hits: own.length, weight: own.reduce((sum, term) => sum + weigh(term), 0) }));
-}
-
-/** The units that hold any of the terms, best first. */
-export function matchesOf(
-  file: SourceFile,
-  terms: Map<string, number>,
-): (Unit & { score: number; hits: number })[] {
-  const names = new Map(file.symbols.map(({ endLine, name, parent = '' }) => [endLine, `${parent} ${name}`]));
-  const inText = weighed(
-    file.units.map((unit) => file.termsIn(unit)),
-    terms,
-  );
-  const inName = weighed(
-    file.units.map(({ endLine }) => [...new Set(termsOf(names.get(endLine) ?? ''))]),
-    terms,
-  );
-  return file.units
-    .map((unit, at) => {
-      const { hits = 0, weight = 0 } = inText[at] ?? {};
-      return { ...unit, hits, score: weight / (1 + lengthOf(unit) / 100) + (inName[at]?.weight ?? 0) };
-    })
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
 }
 
 /** The lines of code that use any of the names. */

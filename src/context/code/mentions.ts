@@ -1,7 +1,6 @@
 import { basename } from 'pathe';
 import { groupBy } from '../../domain/collections';
-import { fileName } from '../../domain/paths';
-import { cleanPath } from '../../domain/paths';
+import { cleanPath, fileName } from '../../domain/paths';
 
 const PATH = /(?<![\w./\\@$+[\]()-])[\p{L}\p{N}_./\\@$+[\]()-]+(?::(\d+))?/gu;
 

@@ -2,7 +2,8 @@ import type { LineRange } from '../../repo/code/outline';
 import { termsOf } from '../../vault/search/terms';
 import type { Clues } from '../clues';
 import { Excerpt } from './excerpt';
-import { calleesOf, centreOf, declarationsOf, matchesOf, placeOf, stateOf, usedIn, usesOf } from './focus';
+import { calleesOf, centreOf, declarationsOf, placeOf, stateOf, usedIn, usesOf } from './focus';
+import { type Match, matchesOf } from './matches';
 import { holds, lengthOf, type SourceFile } from './source-file';
 import { localsOf, testsNamedIn } from './tests';
 
@@ -30,14 +31,11 @@ export interface Sight {
 const smallestFirst = (ranges: LineRange[]): LineRange[] =>
   ranges.toSorted((a, b) => lengthOf(a) - lengthOf(b));
 
-function addImports(excerpt: Excerpt): void {
-  const imports =
-    excerpt.file.outline?.imports.filter(
-      ({ inline, line }) => !inline && !/^\s/.test(excerpt.file.lines[line - 1] ?? ''),
-    ) ?? [];
+function addImports(excerpt: Excerpt, tokens = AROUND.imports): void {
+  const { imports } = excerpt.file;
   const used = excerpt.identifiers();
   const isUsed = ({ names }: { names: string[] }): boolean => names.some((name) => used.has(name));
-  excerpt.fill([...imports.filter(isUsed), ...imports], AROUND.imports);
+  excerpt.fill([...imports.filter(isUsed), ...imports], tokens);
 }
 
 /** A fault often lies in what the named code calls. */
@@ -61,17 +59,17 @@ function addPlaces(excerpt: Excerpt, lines: number[]): void {
   }
 }
 
-function matchesInCode(file: SourceFile, terms: Clues['terms']): ReturnType<typeof matchesOf> {
+function matchesInCode(file: SourceFile, clues: Clues): Match[] {
   const end = file.inlineTestsLine;
-  return matchesOf(file, terms).filter(({ line }) => line < end);
+  return matchesOf(file, clues).filter(({ line }) => line < end);
 }
 
 /** The passages about those of the task's words that nothing shown explains. */
-function addUnexplained(excerpt: Excerpt, { terms }: Clues): void {
+function addUnexplained(excerpt: Excerpt, clues: Clues): void {
   const explained = new Set(termsOf(excerpt.text(false)));
-  const open = new Map([...terms].filter(([term]) => !explained.has(term)));
+  const terms = new Map([...clues.terms].filter(([term]) => !explained.has(term)));
   excerpt.fill(
-    matchesInCode(excerpt.file, open).filter(({ hits }) => hits > 1),
+    matchesInCode(excerpt.file, { ...clues, terms }).filter(({ hits }) => hits > 1),
     AROUND.alike,
   );
 }
@@ -107,13 +105,13 @@ export function sliceCode(file: SourceFile, { clues, lines, used, allowance, spa
   const named = declarationsOf(file, clues.names);
   excerpt.fill(named);
   const isPointed = !excerpt.isEmpty;
-  const matches = isPointed ? [] : matchesInCode(file, clues.terms);
+  const matches = isPointed ? [] : matchesInCode(file, clues);
   const hinted = usedIn(file, used);
   const isHinted = isPointed || hinted.length > 0;
   // First, since the entry points that a test uses, and what they call, could take all the room.
   excerpt.fill(matches.slice(0, 3), Math.min(AROUND.alike * 2, allowance / 2));
   // A failure's line is often only where the fault shows.
-  const centre = named.length === 0 && centreOf(file, isPointed ? matchesInCode(file, clues.terms) : matches);
+  const centre = named.length === 0 && centreOf(file, isPointed ? matchesInCode(file, clues) : matches);
   if (centre) excerpt.addBeyond(centre, spare);
   excerpt.fill(hinted, isPointed ? AROUND.callees : undefined);
   excerpt.fill(declarationsOf(file, clues.words), isPointed ? AROUND.words : allowance / 3);
@@ -127,6 +125,22 @@ export function sliceCode(file: SourceFile, { clues, lines, used, allowance, spa
   return finished(excerpt, isPointed ? 0 : isHinted ? WHOLE.hinted : WHOLE.unknown);
 }
 
+/** Of a file that was only found. Unless a failing test leads into it, its likeliest passages fill the room. */
+export function sliceFound(file: SourceFile, sight: Sight): Excerpt {
+  const { clues, used, allowance, spare = 0 } = sight;
+  if (usedIn(file, used).length > 0) return sliceCode(file, sight);
+  const excerpt = new Excerpt(file, allowance);
+  if (excerpt.add(file.whole, WHOLE.unknown)) return excerpt;
+  const matches = matchesInCode(file, clues);
+  excerpt.fill(declarationsOf(file, clues.names), allowance / 2);
+  excerpt.fill(matches.slice(0, 3));
+  const centre = centreOf(file, matches);
+  if (centre) excerpt.addBeyond(centre, spare);
+  addImports(excerpt, allowance / 8);
+  excerpt.fill(matches);
+  return finished(excerpt, 0);
+}
+
 /** Of a test file: the tests that fail, or else those that are about the task. */
 export function sliceTest(file: SourceFile, { clues, lines, allowance }: Sight): Excerpt {
   const excerpt = new Excerpt(file, allowance);
@@ -138,7 +152,7 @@ export function sliceTest(file: SourceFile, { clues, lines, allowance }: Sight):
   excerpt.fill(testsNamedIn(file, clues.failure));
   if (excerpt.isEmpty) addPlaces(excerpt, usesOf(file, clues.names).filter(inTests));
   const isPointed = !excerpt.isEmpty;
-  if (!isPointed) excerpt.fill(matchesOf(file, clues.terms), allowance / 2);
+  if (!isPointed) excerpt.fill(matchesOf(file, clues), allowance / 2);
   excerpt.fill(localsOf(excerpt), AROUND.tables);
   addCallees(excerpt, AROUND.helpers, 1);
   addImports(excerpt);
@@ -154,7 +168,7 @@ export function sliceExample(file: SourceFile, { clues, allowance }: Sight): Exc
   const declared = new Set(
     file.symbols.filter(({ name }) => /^test./i.test(name)).map(({ endLine }) => endLine),
   );
-  const units = [...matchesOf(file, clues.terms), ...file.units];
+  const units = [...matchesOf(file, clues), ...file.units];
   const tests = units.filter(({ kind, endLine }) => kind === 'test' || declared.has(endLine));
   if (!tests.some((test) => excerpt.add(test))) excerpt.fill(units);
   addImports(excerpt);
@@ -168,7 +182,7 @@ export function sliceReference(file: SourceFile, { clues, lines, allowance }: Si
   addPlaces(excerpt, lines);
   excerpt.fill(declarationsOf(file, new Set([...clues.names, ...clues.words])));
   if (!excerpt.isEmpty) return finished(excerpt, 0);
-  excerpt.fill(matchesOf(file, clues.terms));
+  excerpt.fill(matchesOf(file, clues));
   return finished(excerpt, allowance);
 }
 
@@ -177,7 +191,7 @@ export function sliceAskedFor(file: SourceFile, sight: Sight): Excerpt {
   const whole = new Excerpt(file, sight.allowance);
   if (whole.add(file.whole)) return whole;
   const excerpt = sliceReference(file, sight);
-  excerpt.fill(matchesInCode(file, sight.clues.terms));
+  excerpt.fill(matchesInCode(file, sight.clues));
   excerpt.fill(file.units);
   return excerpt;
 }

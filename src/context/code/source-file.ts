@@ -5,6 +5,7 @@ import type { CodeSymbol, FileOutline, LineRange } from '../../repo/code/outline
 import { pacer } from '../../system/pace';
 import { termsOf } from '../../vault/search/terms';
 import { commentsIn } from './comments';
+import { type Counted, counted } from './signals';
 
 const LONGEST_SIGNATURE = 200;
 const LONGEST_PARAGRAPH = 24;
@@ -29,7 +30,7 @@ export class SourceFile {
   /** By line. */
   readonly comments: Map<number, LineRange>;
   private divided?: Unit[];
-  private readonly terms = new Map<Unit, string[]>();
+  private readonly terms = new Map<Unit, Counted>();
 
   constructor(
     readonly path: string,
@@ -43,6 +44,16 @@ export class SourceFile {
 
   get whole(): LineRange {
     return { line: 1, endLine: this.lines.length };
+  }
+
+  /** The imports at the top level. Go lists its own in a block, which is edited as one. */
+  get imports(): FileOutline['imports'] {
+    return (this.outline?.imports ?? []).flatMap((request) => {
+      if (request.inline) return [];
+      if (!/^\s/.test(this.lines[request.line - 1] ?? '')) return request;
+      const line = this.lines.lastIndexOf('import (', request.line - 1) + 1;
+      return line > 0 ? { ...request, line, endLine: this.lines.indexOf(')', line) + 1 } : [];
+    });
   }
 
   /** Where Rust's tests begin, which stand at the end of their source file. */
@@ -93,8 +104,8 @@ export class SourceFile {
     return (this.divided ??= this.divide());
   }
 
-  termsIn(unit: Unit): string[] {
-    const terms = this.terms.get(unit) ?? [...new Set(termsOf(this.textOf(unit)))];
+  termsIn(unit: Unit): Counted {
+    const terms = this.terms.get(unit) ?? counted(termsOf(this.textOf(unit)));
     this.terms.set(unit, terms);
     return terms;
   }

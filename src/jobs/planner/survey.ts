@@ -1,5 +1,5 @@
 import { dirname } from 'pathe';
-import { type Clues, identifiersIn } from '../../context/clues';
+import { type Clues, followersIn, identifiersIn } from '../../context/clues';
 import { fileBlock } from '../../context/code/excerpt';
 import { FileFinder, isCode } from '../../context/code/finder';
 import { mentionsIn } from '../../context/code/mentions';
@@ -49,6 +49,7 @@ function cluesOf({ text }: Goal): Clues {
     names: new Set(words.filter((word) => /.[A-Z_]/.test(word) || text.includes(`\`${word}`))),
     words: new Set(words),
     terms: new Map(termsOf(text).map((term) => [term, 1])),
+    followers: followersIn(termsOf(text)),
   };
 }
 
