@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ProjectPlaces } from '../../src/state/places';
@@ -196,6 +196,18 @@ describe('a checkout by hand', () => {
     await project.retry('b');
     await project.approve('b');
     expect([read(project.repo, 'more.txt'), existsSync(folder)]).toEqual(['mine\n', false]);
+  });
+
+  it('belongs to one project, though another in the repository has a task of that id', async () => {
+    const project = await small();
+    const folder = await project.engine.open('a');
+    writeFiles(folder, { 'mine.txt': '' });
+    const vault = `${project.vault}-twin`;
+    cpSync(project.vault, vault, { recursive: true });
+    const twin = await engineOn({ vault, env: project.env });
+    await twin.trust(await twin.missingGrants());
+    expect(existsSync(join(await twin.open('a'), 'mine.txt'))).toBe(false);
+    expect([await project.engine.open('a'), read(folder, 'mine.txt')]).toEqual([folder, '']);
   });
 
   it('is not left behind unsaid when its note is renamed before any run', async () => {

@@ -7,19 +7,17 @@ import type { Services } from '../../../run/services';
 import { isOpen } from '../../../state/run-phases';
 import { branchTip } from '../branch';
 import { changeOfRun } from '../changes';
+import { checkoutNames } from './checkout-names';
 import { requireNotStranded } from './stranded';
 
 /** `base` is what the checkout's work stands on. `work` holds its edits as they were last seen. */
 const handRef = (name: string, part: 'base' | 'work' | ''): string => `hand/${hashOf(name)}/${part}`;
 
 /** A checkout stays where it is when its note is renamed, since an editor may have it open. */
-async function checkoutOf(
-  { workspaces, queue }: Services,
-  task: string,
-): Promise<{ name: string; hand?: HandTree }> {
-  const names = queue.state.checkoutNames(task);
+async function checkoutOf(services: Services, task: string): Promise<{ name: string; hand?: HandTree }> {
+  const names = checkoutNames(services, task);
   for (const name of names) {
-    const hand = await workspaces.handTree(name);
+    const hand = await services.workspaces.handTree(name);
     if (hand) return { name, hand };
   }
   return { name: names.at(-1) ?? task };

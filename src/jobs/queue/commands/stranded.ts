@@ -3,6 +3,8 @@ import type { Problem } from '../../../domain/problem';
 import type { OpenCheckout } from '../../../repo/workspaces/by-hand';
 import { taskHash } from '../../../run/policy';
 import type { Services } from '../../../run/services';
+import { TaskGraph } from '../../../vault/graph/task-graph';
+import { checkoutNames } from './checkout-names';
 
 /** Checkouts with edits whose note was renamed or deleted before any run, which leaves nothing to follow it by. */
 async function strandedCheckouts(services: Services): Promise<OpenCheckout[]> {
@@ -12,8 +14,9 @@ async function strandedCheckouts(services: Services): Promise<OpenCheckout[]> {
     const { name, owner } = checkout;
     if (owner.project !== vault.store.root) continue;
     await queue.catchUp();
-    const tasks = [...(await vault.current()).tasks.map(({ id }) => id), ...queue.state.tasks()];
-    if (tasks.some((task) => queue.state.checkoutNames(task).includes(name))) continue;
+    const hasNote = TaskGraph.of((await vault.current()).tasks).get(owner.task) !== undefined;
+    const tasks = [...(hasNote ? [owner.task] : []), ...queue.state.tasks()];
+    if (tasks.some((task) => checkoutNames(services, task).includes(name))) continue;
     const hand = await workspaces.handTree(name);
     if (hand && hand.tree !== (await repo.treeOf(hand.openedAt))) stranded.push(checkout);
   }
