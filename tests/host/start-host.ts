@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import * as os from 'node:os';
 import { delimiter, extname, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
+import { WebSocketServer } from 'ws';
 import { nodeBridge } from './bridge';
 import { watchVault } from './watch-vault';
+import { wire } from './wire';
 
 export interface HostOptions {
   /** A real folder. */
@@ -39,21 +42,8 @@ export function launchBrowser({ headless = true } = {}) {
   return chromium.launch({ executablePath, headless });
 }
 
-/** Bytes that the page fetches once, by address. The driver would decode them one by one on the page's thread. */
-type Parcels = Map<string, Uint8Array>;
-const PARCEL_BYTES = 100_000;
-
-function parcelled(answer, parcels: Parcels) {
-  if (!(answer.value instanceof Uint8Array) || answer.value.length < PARCEL_BYTES) return answer;
-  const parcel = `/${randomUUID()}`;
-  parcels.set(parcel, answer.value);
-  return { parcel };
-}
-
-async function serve(build: string, parcels: Parcels) {
+async function serve(build: string) {
   const server = createServer(({ url }, response) => {
-    const parcel = parcels.get(url);
-    if (parcels.delete(url)) return void response.end(parcel);
     const isFile = FILES.includes(url);
     response.setHeader('content-type', `${isFile ? TYPES[extname(url)] : 'text/html'}; charset=utf-8`);
     response.end(isFile ? readFileSync(join(build, url)) : PAGE);
@@ -62,39 +52,40 @@ async function serve(build: string, parcels: Parcels) {
   return server;
 }
 
-/** Sends messages to the page in order, and in batches while it is busy. */
-function postbox(page) {
-  const waiting = [];
-  let sending = Promise.resolve();
-  return (...message) => {
-    if (waiting.push(message) > 1) return;
-    const send = () => page.evaluate((batch) => window.host.receive(batch), waiting.splice(0));
-    // The only failure is a page that has closed.
-    sending = sending.then(send).catch(() => undefined);
-  };
+/** Gives the page its way to Node. Only the page learns the address, which serves once. */
+async function connect(page, server) {
+  const path = `/${randomUUID()}`;
+  const sockets = new WebSocketServer({ server, path });
+  const address = `ws://127.0.0.1:${server.address().port}${path}`;
+  const [[socket]] = await Promise.all([
+    once(sockets, 'connection'),
+    page.evaluate((address) => window.host.connect(address), address),
+  ]);
+  sockets.close();
+  const post = wire(socket, async (id, name, args) => post(id, await bridge.call(name, args)));
+  const bridge = nodeBridge(post);
+  return { post, bridge, socket };
 }
 
 /** Loads the plugin in `build`, which also holds the stand-in's own files, into a new page. */
 export async function startHost(browser: Browser, build: string, options: HostOptions) {
-  const parcels: Parcels = new Map();
-  const server = await serve(build, parcels);
+  const server = await serve(build);
   const page = await browser.newPage({
     viewport: options.viewport === undefined ? { width: 1280, height: 800 } : options.viewport,
     permissions: ['clipboard-read', 'clipboard-write'],
+    // With no graphics card, a turning icon takes most of a core.
+    reducedMotion: 'reduce',
   });
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
-  const post = postbox(page);
-  const bridge = nodeBridge(post);
-  await page.exposeFunction('callNode', async (name, args) =>
-    parcelled(await bridge.call(name, args), parcels),
-  );
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  const { post, bridge, socket } = await connect(page, server);
 
   const watcher = watchVault(options.vault, (change) => post(0, 'disk', change));
   const close = async () => {
     watcher.close();
     await page.close();
+    socket.terminate();
     await bridge.close();
     server.close();
   };

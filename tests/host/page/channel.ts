@@ -1,3 +1,5 @@
+import { wire } from '../wire';
+
 const receivers = new Map<number, (event: string, ...values) => void>();
 // Far above any real pid, because a child's id also stands for its pid.
 let lastId = 1e8;
@@ -6,25 +8,26 @@ export const calls: string[] = [];
 
 export const errorOf = ({ message, code }) => Object.assign(new Error(message), { code });
 
-export async function call(name: string, ...args) {
-  calls.push(name === 'fs' ? args[0] : name);
-  const { value, parcel, fault } = await window.callNode(name, args);
-  if (fault) throw errorOf(fault);
-  return parcel ? new Uint8Array(await (await fetch(parcel)).arrayBuffer()) : value;
-}
-
 export const newId = () => ++lastId;
 
 export const listen = (id: number, receiver) => receivers.set(id, receiver);
 
-export function receive(batch) {
-  for (const [id, ...message] of batch) {
-    try {
-      receivers.get(id)?.(...message);
-    } catch (error) {
-      reportError(error);
-    }
-  }
+let send;
+
+export async function connect(address: string) {
+  const socket = new WebSocket(address);
+  send = wire(socket, (id, ...message) => receivers.get(id)?.(...message));
+  await new Promise((resolve) => socket.addEventListener('open', resolve));
+}
+
+export async function call(name: string, ...args) {
+  calls.push(name === 'fs' ? args[0] : name);
+  const id = newId();
+  send(id, name, args);
+  const { value, fault } = await new Promise((resolve) => listen(id, resolve));
+  receivers.delete(id);
+  if (fault) throw errorOf(fault);
+  return value;
 }
 
 export class Emitter {

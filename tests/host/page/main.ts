@@ -1,7 +1,7 @@
 import * as mocks from 'obsidian-test-mocks/obsidian';
 import { setup } from 'obsidian-test-mocks/setup';
 import { createApp, runnerOf } from './app';
-import { calls, receive } from './channel';
+import { calls, connect } from './channel';
 import { setIcon } from './icons';
 import { nodeModules, timers } from './node';
 import * as overlays from './overlays';
@@ -57,7 +57,7 @@ const listenersOf = (events) =>
     .map(({ name }) => name);
 
 window.host = {
-  receive,
+  connect,
 
   async boot(options) {
     const { language = 'en', theme = 'light', env, machine } = options;
