@@ -9,6 +9,13 @@ import type { EvalResult } from './result';
 import type { Summary } from './summary';
 import { conclusions, describeTrials, letterOf, measureRows } from './wording';
 
+/** By default the bars are too pale to see, and fill a whole screen. */
+const LOOK = `---
+config:
+  xyChart: { height: 280 }
+  themeVariables: { xyChart: { plotColorPalette: "#7c6fe0" } }
+---`;
+
 /** Variants go by letter, so that no text of a user's stands in the chart's code. */
 function chartOf({ variants }: Summary): string {
   const bars = (['pass', 'firstRound'] as const).flatMap((measure) =>
@@ -19,6 +26,7 @@ function chartOf({ variants }: Summary): string {
   );
   return [
     '```mermaid',
+    LOOK,
     'xychart-beta',
     `  x-axis [${bars.map(({ name }) => name).join(', ')}]`,
     '  y-axis "% of tasks" 0 --> 100',
