@@ -11,17 +11,17 @@ const endsWithoutChange = ({ flow, change }: Run, step: Step): boolean =>
 
 function haltAfter(run: Run, step: Step, { finished }: StepAttempt): Halted {
   const said = clip(oneLine(finished?.output ?? ''), 300);
-  const redo = step.command === undefined ? ', or retry it with a message to have the step done again.' : '.';
+  const redo = step.command === undefined ? ' With a message, the step is done again.' : '';
   return endsWithoutChange(run, step)
     ? new Halted(
         'unchanged',
         `It has finished, and changed no file. ${said}`.trim(),
-        `If that is right, set the task to done${redo}`,
+        `If that is right, set the task to done. If not, retry it.${redo}`,
       )
     : new Halted(
         'pause',
         `It waits for you after the step ${step.name}. ${said}`.trim(),
-        `Retry it to go on${redo}`,
+        `To go on, choose Continue or run \`reins retry\`.${redo}`,
       );
 }
 
