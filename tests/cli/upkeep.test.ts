@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { POWERS } from '../planner/plans';
-import { PLANTED } from '../scan/planted';
+import { ALL_FOUND, NOTES, PLANTED, plantTheRest, SCAN_REPLIES } from '../scan/planted';
 import { reins, trustedProject } from '../support/cli';
 import { read } from '../support/scratch';
 
@@ -33,9 +33,13 @@ test('plan shows the plan by stage with its cost, and accept takes it', async ()
   ]);
 });
 
-test('scan lists findings with their ids, and acts on one', async () => {
-  const project = await trustedProject({ files: PLANTED, tasks: {} });
-  const { stdout, code } = await reins(project, 'scan', '--no-model');
+test('scan finds a planted fault of each kind, and acts on one', async () => {
+  const project = await trustedProject({ files: PLANTED, notes: NOTES, tasks: {}, script: SCAN_REPLIES });
+  plantTheRest(project);
+  expect((await reins(project, 'scan', '--no-model', '--json')).json().findings).toHaveLength(9);
+  expect(project.server.requests).toEqual([]);
+  const { stdout, code } = await reins(project, 'scan');
+  expect(stdout).toMatch(ALL_FOUND);
   const id = /Import cycles\n {2}(\w{8}) /.exec(stdout)![1];
   expect(code).toBe(0);
   const { path } = (await reins(project, 'scan', '--draft', id, '--json')).json();

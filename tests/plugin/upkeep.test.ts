@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { answer, proposed, SQUARE_CONTRACT } from '../planner/plans';
-import { NOTES, PLANTED } from '../scan/planted';
+import { ALL_FOUND, NOTES, PLANTED, plantTheRest, SCAN_REPLIES } from '../scan/planted';
 import { engineOn } from '../support/project';
 import { read, writeFiles } from '../support/scratch';
 import { openProject, task } from './project';
+import { eventually } from './views';
 
 const TITLE = 'Write <img src=x onerror=alert(1)> cube';
 
@@ -52,17 +53,23 @@ test('a note becomes a plan, drawn with its cost, which the user edits and accep
   await page.locator('.reins-node[data-state="todo"]', { hasText: 'Add long numbers' }).waitFor();
 });
 
-test('findings become drafts or are dismissed, and a prose rule gets its exact form', async () => {
-  const script = [{ text: '- pattern: `userId`' }];
-  const { host, page, vault, allow } = await openProject({ code: PLANTED, notes: NOTES, tasks: {}, script });
+test('a scan finds a planted fault of each kind, each can be acted on, and a prose rule gets its exact form', async () => {
+  const script = [...SCAN_REPLIES, { text: '- pattern: `userId`' }];
+  const project = await openProject({ code: PLANTED, notes: NOTES, tasks: {}, script });
+  const { host, page, vault, allow } = project;
+  plantTheRest(project);
   await host.command('scan');
   await allow();
-  await page.getByText(/^8 findings/).waitFor();
+  await page.getByText(/^11 findings/).waitFor();
+  expect(await page.locator('.view-content.reins:visible').textContent()).toMatch(ALL_FOUND);
   expect(await host.violations()).toEqual([]);
   await host.screenshot('scan');
   const finding = (words: string) => page.locator('[data-finding]', { hasText: words });
   await finding('alike').getByRole('button', { name: 'Dismiss' }).click();
-  await page.getByText(/^7 findings, 1 dismissed/).waitFor();
+  await page.getByText(/^10 findings, 1 dismissed/).waitFor();
+  await finding('Throw AppError.').getByRole('button').first().click();
+  await expect.poll(() => read(vault, 'REINS.md'), eventually).toContain('- Throw AppError.');
+  await host.command('open-scan');
   await finding('Import cycle').getByRole('button', { name: 'Draft a task' }).click();
   await page.locator('.reins-note-header').getByRole('button', { name: 'Accept' }).waitFor();
 

@@ -1,3 +1,7 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { commit, read, writeFiles } from '../support/scratch';
+
 const tally = (
   name: string,
   item: string,
@@ -60,3 +64,46 @@ export const NOTES = {
   'contracts/later.md': '---\nfiles: [src/later.ts]\n---\n```ts\nexport function later(): void;\n```\n',
   'manual/old.md': 'See `src/old.ts`.\n',
 };
+
+/** Deletes the file that a note names. */
+export function outdateNote(repo: string) {
+  rmSync(join(repo, 'src/old.ts'));
+  commit(repo);
+}
+
+/** Two landings, each mended by hand in the same way. */
+export function correctTwice(repo: string) {
+  for (const name of ['e', 'f']) {
+    const path = `src/${name}.js`;
+    commit(repo, { [path]: `throw new Error('${name}');\n` }, `Add ${name}\n\nReins-Task: ${name}`);
+    commit(repo, { [path]: `throw new AppError('${name}');\n`, 'README.md': `Unrelated to ${name}.\n` });
+  }
+}
+
+/** Adds to `PLANTED` and `NOTES` the faults that need a history, or a convention. */
+export function plantTheRest({ repo, vault }) {
+  outdateNote(repo);
+  correctTwice(repo);
+  writeFiles(vault, { 'REINS.md': `${read(vault, 'REINS.md')}\n- Every export has a doc comment.\n` });
+}
+
+/** The light model's two answers in a scan of that. */
+export const SCAN_REPLIES = [
+  { text: '1 src/a.ts:2 no comment' },
+  { text: '1,2 convention: Throw AppError.' },
+];
+
+/** Each heading of the scan, with what is found under it. */
+const FOUND = {
+  'Breaches of FORBIDDEN.md': ['src/loose.ts:2', 'src/loose.ts:1', 'release.sh:2'],
+  'Code that has left its contract': ['src/slug.ts:1'],
+  'Import cycles': ['src/a.ts → src/b.ts → src/a.ts'],
+  'Duplicate functions': ['invoiceTotal, orderTotal'],
+  'Drifting names': ['usrID, userId', 'removeUser, deleteUser'],
+  'Stale notes': ['manual/old.md'],
+  'Conventions not followed': ['Every export has a doc comment.'],
+  'Proposed from your corrections': ['Throw AppError.'],
+};
+
+/** Matches a text that has all of them, in that order. */
+export const ALL_FOUND = new RegExp(Object.entries(FOUND).flat(2).join('.*'), 's');

@@ -8,7 +8,7 @@ import { noteText } from '../../src/vault/notes/write';
 import { ACTIVE_TEXTS, activeParts } from '../reports/inert';
 import { engineOn, makeProject, openProject } from '../support/project';
 import { commit, read, scratch, writeFiles } from '../support/scratch';
-import { NOTES, PLANTED } from './planted';
+import { correctTwice, NOTES, outdateNote, PLANTED } from './planted';
 
 const summaryOf = ({ findings }) =>
   findings.map(({ kind, places, note }) =>
@@ -18,8 +18,7 @@ const summaryOf = ({ findings }) =>
 test('a scan finds a planted fault of each kind and nothing else; a dismissal lasts and travels', async () => {
   const project = await openProject({ files: PLANTED, notes: NOTES, tasks: {} });
   const { engine, repo, vault, server } = project;
-  rmSync(join(repo, 'src/old.ts'));
-  commit(repo);
+  outdateNote(repo);
 
   const scan = await engine.scan({ model: true });
   expect(summaryOf(scan)).toEqual([
@@ -77,17 +76,7 @@ test('the light model finds conventions that are not followed, and lessons in wh
   const { engine, repo, vault, server, env } = await openProject({ tasks: {}, script });
   const settings = { repo, model: 'anthropic/large', model_light: 'anthropic/small' };
   writeFiles(vault, { 'REINS.md': noteText(settings, '- Every export has a doc comment.\n') });
-  for (const name of ['a', 'b']) {
-    commit(
-      repo,
-      { [`src/${name}.js`]: `throw new Error('${name}');\n` },
-      `Add ${name}\n\nReins-Task: ${name}`,
-    );
-    commit(repo, {
-      [`src/${name}.js`]: `throw new AppError('${name}');\n`,
-      'README.md': `Unrelated to ${name}.\n`,
-    });
-  }
+  correctTwice(repo);
   const queue = new QueueJournal(new ProjectPlaces(env.REINS_HOME, vault).queue, String);
   for (const task of ['c', 'd']) {
     await queue.append({ type: 'queued', run: task, task, branch: 'main', kind: 'task', comments: [] });
@@ -97,7 +86,7 @@ test('the light model finds conventions that are not followed, and lessons in wh
   const { findings, report } = await engine.scan({ model: true });
   expect(server.requests.map(({ model }) => model)).toEqual(['small', 'small']);
   expect(server.requests[1].opening).toMatch(
-    /1\. After a.*\n- throw new Error[^]*4\. A comment on d: No logging/,
+    /1\. After e.*\n- throw new Error[^]*4\. A comment on d: No logging/,
   );
   expect(server.requests[1].opening).not.toContain('Unrelated');
   expect(findings).toMatchObject([
