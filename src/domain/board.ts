@@ -56,6 +56,7 @@ export interface Card {
 
 export interface Board {
   project: Project;
+  /** One for each of the project's tasks, in their order. */
   cards: Card[];
   paused?: { reason: string; next: string };
 }

@@ -4,9 +4,9 @@ import * as z from 'zod';
 import { UserError } from '../domain/errors';
 import type { Unstamped } from '../domain/event';
 import { FORMAT } from '../domain/settings';
-import { toText } from '../domain/text';
 import { after, type Cancel } from '../system/clock';
 import { appendFile, fileInfo, flush, makeFolder, readRange } from '../system/files';
+import { linesInSlices, pacer } from '../system/pace';
 
 export interface JournalOptions<Event> {
   path: string;
@@ -81,12 +81,16 @@ export class Journal<Event> {
     const bytes = size > this.offset && (await readRange(path, this.offset, size - this.offset));
     if (!bytes) return;
     const whole = bytes.lastIndexOf(NEWLINE) + 1;
-    const events = toText(bytes.subarray(0, whole))
-      .split('\n')
-      .flatMap((line) => this.parse(line));
+    const slices: Event[][] = [];
+    for await (const lines of linesInSlices(bytes.subarray(0, whole)))
+      slices.push(lines.flatMap((line) => this.parse(line)));
     this.torn = whole < bytes.length;
     this.offset += whole;
-    events.forEach((event) => this.options.onEvent(event));
+    const pace = pacer();
+    for (const [index, events] of slices.entries()) {
+      if (index > 0) await pace();
+      events.forEach((event) => this.options.onEvent(event));
+    }
   }
 
   private parse(line: string): Event[] {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { RunState } from '../../domain/run-state';
 import type { ProjectAccess } from '../../run/services';
 import { RunJournal } from '../../state/run-journal';
@@ -12,6 +13,7 @@ export interface StepOutcome {
 }
 
 const RUNS_READ = 300;
+const READERS = 16;
 
 /** A run's state is a new object whenever it changes, so each journal is read once. */
 const known = new WeakMap<RunState, StepOutcome[]>();
@@ -41,11 +43,10 @@ async function outcomesOf({ places }: ProjectAccess, run: RunState): Promise<Ste
 export async function stepOutcomes(access: ProjectAccess): Promise<StepOutcome[]> {
   await access.queue.catchUp();
   const runs = access.queue.state.runs().filter((run) => run.kind === 'task' && !isUnderWay(run));
-  const outcomes: StepOutcome[] = [];
-  for (const run of runs.slice(-RUNS_READ)) {
+  const outcomes = await pLimit(READERS).map(runs.slice(-RUNS_READ), async (run) => {
     const own = known.get(run) ?? (await outcomesOf(access, run));
     known.set(run, own);
-    outcomes.push(...own);
-  }
-  return outcomes;
+    return own;
+  });
+  return outcomes.flat();
 }

@@ -1,9 +1,12 @@
+import pLimit from 'p-limit';
 import { parseJson } from '../../domain/json';
 import { runEventSchema } from '../../domain/run-events';
 import type { RunState } from '../../domain/run-state';
 import type { ProjectAccess } from '../../run/services';
 import { isUnderWay } from '../../state/run-phases';
 import { readText } from '../../system/files';
+
+const READERS = 16;
 
 /** Counts how often each rule stopped or held a change. A run at rest is read once. */
 export class Firings {
@@ -16,9 +19,8 @@ export class Firings {
     const { queue } = this.access;
     await queue.catchUp();
     const counts = new Map<string, number>();
-    for (const run of queue.state.runs()) {
-      for (const rule of await this.firedIn(run)) counts.set(rule, (counts.get(rule) ?? 0) + 1);
-    }
+    const fired = await pLimit(READERS).map(queue.state.runs(), (run) => this.firedIn(run));
+    for (const rule of fired.flat()) counts.set(rule, (counts.get(rule) ?? 0) + 1);
     return counts;
   }
 

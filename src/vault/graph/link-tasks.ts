@@ -2,9 +2,10 @@ import { addTo, sameData, sameList } from '../../domain/collections';
 import type { Problem } from '../../domain/problem';
 import type { TaskEntry } from '../../domain/task';
 import type { TaskNote } from '../notes/task';
-import { mapInSlices } from '../slices';
+import { mapInSlices, pace } from '../slices';
 import type { NoteStore } from '../store';
 import { cycleProblems, duplicateProblems } from './graph-problems';
+import { TaskFinder, type TaskName } from './task-finder';
 import { TaskGraph } from './task-graph';
 import { isAccepted, type Linked, type Surroundings, TaskLinker } from './task-linker';
 
@@ -25,8 +26,10 @@ export interface LinkedTasks {
 }
 
 /** The earlier pass, if all that a link can lead to is as it was then. */
-function resumed(before: Pass | undefined, notes: TaskNote[], around: Surroundings): Pass {
-  return before?.linker.resume(notes, around) ? before : { linker: new TaskLinker(notes, around), links: [] };
+async function resumed(before: Pass | undefined, notes: TaskNote[], around: Surroundings): Promise<Pass> {
+  if (before?.linker.resume(notes, around)) return before;
+  const finder = await TaskFinder.inSlices<TaskName>(notes, around.vaultPath);
+  return { linker: new TaskLinker(notes, around, finder), links: [] };
 }
 
 /** Links among the notes at hand, and lists the whole vault only if that leaves a link unsettled. */
@@ -38,12 +41,12 @@ async function followLinks(
 ): Promise<Pick<LinkedTasks, 'links' | 'passes'>> {
   const linkBy = ({ linker, links }: Pass, note: TaskNote, index: number): Linked =>
     (before?.notes[index] === note && links[index]) || linker.link(note);
-  const last = resumed(before?.passes.near, notes, around);
+  const last = await resumed(before?.passes.near, notes, around);
   const near = { ...last, links: await mapInSlices(notes, (note, index) => linkBy(last, note, index)) };
   if (!near.links.some(({ missedLinks }) => missedLinks)) return { links: near.links, passes: { near } };
 
   const files = [...new Set(around.files.concat(await store.listVault()))];
-  const wide = resumed(before?.passes.wide, notes, { ...around, files });
+  const wide = await resumed(before?.passes.wide, notes, { ...around, files });
   const settled = await mapInSlices(notes, (note, index) =>
     near.links[index]?.missedLinks ? linkBy(wide, note, index) : undefined,
   );
@@ -85,7 +88,8 @@ export async function linkTasks(
   const { links, passes } = await followLinks(store, notes, around, before);
   const { linker } = passes.near;
   const entries = withParts(links);
-  const cycles = TaskGraph.of(entries, before?.tasks).cycles();
+  await pace();
+  const cycles = await TaskGraph.of(entries, before?.tasks).cycles();
   const shared = duplicateProblems(notes, linker.finder).concat(cycleProblems(notes, cycles));
   const broken = new Set(shared.map(({ path }) => path));
   const mark = (entry: TaskEntry): TaskEntry => (broken.has(entry.path) ? { ...entry, broken: true } : entry);

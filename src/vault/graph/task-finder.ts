@@ -1,5 +1,6 @@
 import { addTo } from '../../domain/collections';
 import { fold, linkTarget } from '../notes/links';
+import { mapInSlices } from '../slices';
 import { NoteFinder } from './note-finder';
 
 export interface TaskName {
@@ -12,16 +13,20 @@ export interface TaskName {
 export class TaskFinder<T extends TaskName> {
   readonly byId = new Map<string, T[]>();
   private readonly byAlias = new Map<string, T[]>();
+  private readonly tasks: T[] = [];
   private files?: { byPath: Map<string, T>; notes: NoteFinder };
 
   constructor(
-    private readonly tasks: T[],
+    tasks: T[],
     private readonly vaultPath = '',
   ) {
-    for (const task of tasks) {
-      addTo(this.byId, fold(task.id), task);
-      for (const alias of task.aliases ?? []) addTo(this.byAlias, fold(alias), task);
-    }
+    for (const task of tasks) this.add(task);
+  }
+
+  static async inSlices<T extends TaskName>(tasks: T[], vaultPath: string): Promise<TaskFinder<T>> {
+    const finder = new TaskFinder<T>([], vaultPath);
+    await mapInSlices(tasks, (task) => finder.add(task));
+    return finder;
   }
 
   /** A link means a file before it means an id; bare text, the other way round. */
@@ -32,6 +37,12 @@ export class TaskFinder<T extends TaskName> {
     if (withId && target === undefined) return withId;
     const files = this.inFiles(name, from);
     return files.length > 0 ? files : (withId ?? this.byAlias.get(fold(name)) ?? []);
+  }
+
+  private add(task: T): void {
+    this.tasks.push(task);
+    addTo(this.byId, fold(task.id), task);
+    for (const alias of task.aliases ?? []) addTo(this.byAlias, fold(alias), task);
   }
 
   private inFiles(name: string, from?: string): T[] {

@@ -1,5 +1,6 @@
 import { addTo, sameList } from '../../domain/collections';
 import type { TaskEntry } from '../../domain/task';
+import { mapInSlices } from '../slices';
 import { cyclesOf } from './cycles';
 
 const isOpen = ({ status }: TaskEntry): boolean => status !== 'done' && status !== 'cancelled';
@@ -54,33 +55,28 @@ export class TaskGraph {
     return this.shape === other.shape;
   }
 
+  /** Its place in `tasks`, or their number if there is no such task. */
+  positionOf(id: string): number {
+    return this.shape.positions.get(id) ?? this.tasks.length;
+  }
+
   get(id: string): TaskEntry | undefined {
-    return this.tasks[this.shape.positions.get(id) ?? this.tasks.length];
+    return this.tasks[this.positionOf(id)];
   }
 
   /** The ids of the tasks that name it as a dependency. */
   dependents(id: string): string[] {
     if (!this.shape.dependents) {
       const dependents = new Map<string, string[]>();
-      for (const task of this.tasks)
-        for (const dependency of this.get(task.id) === task ? task.dependsOn : [])
-          addTo(dependents, dependency, task.id);
+      for (const task of this.tasks) this.addAsDependent(task, dependents);
       this.shape.dependents = dependents;
     }
     return this.shape.dependents.get(id) ?? [];
   }
 
   /** Each group of ids that depend on one another. */
-  cycles(): string[][] {
-    const { positions } = this.shape;
-    // Every cycle has a step that does not lead to an earlier task, so the search can start from those.
-    const leadsOn = ({ dependsOn }: TaskEntry, index: number): boolean =>
-      dependsOn.some((id) => (positions.get(id) ?? -1) >= index);
-    this.shape.cycles ??= cyclesOf(
-      this.tasks.filter(leadsOn).map(({ id }) => id),
-      (id) => this.get(id)?.dependsOn ?? [],
-    );
-    return this.shape.cycles;
+  async cycles(): Promise<string[][]> {
+    return (this.shape.cycles ??= cyclesOf(await this.behindCycles(), (id) => this.get(id)?.dependsOn ?? []));
   }
 
   /** The tasks and all that they depend on, each after its dependencies. It stops at a task that is not `wanted`. */
@@ -110,6 +106,32 @@ export class TaskGraph {
   remainingPath(id: string): number {
     this.pathLengths ??= this.measurePaths();
     return this.pathLengths.get(id) ?? 0;
+  }
+
+  private addAsDependent(task: TaskEntry, dependents: Map<string, string[]>): void {
+    if (this.get(task.id) === task) for (const id of task.dependsOn) addTo(dependents, id, task.id);
+  }
+
+  /** The ids that are left once every task that waits for none has been taken away, again and again. */
+  private async behindCycles(): Promise<string[]> {
+    const dependents = new Map<string, string[]>();
+    const free: string[] = [];
+    const waiting = await mapInSlices(this.tasks, (task) => {
+      this.addAsDependent(task, dependents);
+      const count = task.dependsOn.filter((id) => this.get(id)).length;
+      if (count === 0 && this.get(task.id) === task) free.push(task.id);
+      return count;
+    });
+    this.shape.dependents ??= dependents;
+    // It grows while it is walked.
+    await mapInSlices(free, (id) => {
+      for (const next of this.dependents(id)) {
+        const place = this.positionOf(next);
+        waiting[place] = (waiting[place] ?? 0) - 1;
+        if (waiting[place] === 0) free.push(next);
+      }
+    });
+    return this.tasks.filter((_, place) => waiting[place]).map(({ id }) => id);
   }
 
   private measurePaths(): Map<string, number> {

@@ -8,7 +8,7 @@ import type { TaskNote } from '../notes/task';
 import { backlogNumber } from '../scan/backlog';
 import { suggestTasks } from './find-task';
 import { NoteFinder } from './note-finder';
-import { TaskFinder, type TaskName } from './task-finder';
+import type { TaskFinder, TaskName } from './task-finder';
 
 /** All that a task's links can point to, other than tasks. */
 export interface Surroundings {
@@ -49,7 +49,6 @@ export const isAccepted = (status?: Status): boolean => status !== 'draft' && st
 
 /** Follows the links of one task at a time, and reports those that lead nowhere. */
 export class TaskLinker {
-  readonly finder: TaskFinder<TaskName>;
   private readonly files: NoteFinder;
   private readonly contracts: NoteFinder;
   private byNumber?: Map<string, TaskName[]>;
@@ -62,8 +61,8 @@ export class TaskLinker {
   constructor(
     private readonly names: TaskName[],
     readonly around: Surroundings,
+    readonly finder: TaskFinder<TaskName>,
   ) {
-    this.finder = new TaskFinder(names, around.vaultPath);
     this.files = new NoteFinder(around.files, around.vaultPath);
     this.contracts = new NoteFinder(around.contracts, around.vaultPath);
   }

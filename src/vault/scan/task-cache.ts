@@ -1,5 +1,6 @@
 import { version } from '../../../manifest.json';
-import { readText, writeFile } from '../../system/files';
+import { readBytes, writeFile } from '../../system/files';
+import { linesInSlices } from '../../system/pace';
 import type { TaskNote } from '../notes/task';
 import { pace } from '../slices';
 import type { Indexed, NoteIndex } from './note-index';
@@ -26,10 +27,11 @@ export class TaskCache {
     if (this.isRestored) return;
     this.isRestored = true;
     try {
-      const [stamp, ...lines] = (await readText(this.file))?.split('\n') ?? [];
-      for (const line of stamp === this.stamp() ? lines : []) {
-        for (const entry of JSON.parse(line) as Entries) this.index.entries.set(entry[0], entry);
-        await pace();
+      let stamp: string | undefined;
+      for await (const lines of linesInSlices((await readBytes(this.file)) ?? new Uint8Array())) {
+        if ((stamp ??= lines.shift()) !== this.stamp()) return;
+        for (const entry of lines.flatMap((line) => JSON.parse(line) as Entries))
+          this.index.entries.set(entry[0], entry);
       }
     } catch {
       // The other notes are read instead.
