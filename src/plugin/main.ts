@@ -33,6 +33,8 @@ export default class ReinsPlugin extends Plugin {
   private follow(projects: Projects): void {
     const { vault, workspace } = this.app;
     const changed = ({ path }: { path: string }): void => projects.treeChanged(path);
+    // The index is complete only now.
+    projects.treeChanged('');
     this.registerEvent(vault.on('create', changed));
     this.registerEvent(vault.on('modify', ({ path }) => projects.noteEdited(path)));
     this.registerEvent(vault.on('delete', changed));

@@ -1,5 +1,5 @@
 import { type App, debounce, type FileSystemAdapter, ItemView, MarkdownView } from 'obsidian';
-import { dirname, join } from 'pathe';
+import { basename, dirname, join } from 'pathe';
 import { isWithin } from '../domain/paths';
 import type { Engine } from '../engine/engine';
 import type { Cancel } from '../system/clock';
@@ -25,6 +25,8 @@ export class Projects {
   isClosed = false;
   readonly device: DeviceSettings;
   readonly dialogs: Dialogs;
+  /** Kept, because the palette asks once for each command, and finding them takes a look at every note. */
+  private found: string[] | undefined;
   private readonly opened = new Map<string, LiveProject>();
   private readonly stale = new Set<LiveProject>();
   private readonly listeners = new Set<() => void>();
@@ -38,8 +40,11 @@ export class Projects {
   }
 
   folders(): string[] {
-    const notes = this.app.vault.getMarkdownFiles().filter(({ name }) => name === SETTINGS_NOTE);
-    return notes.map(({ path }) => parentOf(path)).sort();
+    return (this.found ??= this.app.vault
+      .getMarkdownFiles()
+      .filter(({ name }) => name === SETTINGS_NOTE)
+      .map(({ path }) => parentOf(path))
+      .sort());
   }
 
   has(folder: string): boolean {
@@ -137,6 +142,8 @@ export class Projects {
 
   /** A file came, went or moved. */
   treeChanged(path: string): void {
+    // A folder that moves may hold a project.
+    if (basename(path) === SETTINGS_NOTE || !path.endsWith('.md')) this.found = undefined;
     for (const [folder, project] of this.opened) {
       if (!this.has(folder)) {
         this.opened.delete(folder);

@@ -88,5 +88,10 @@ function filesUnder(folder: TFolder): TFile[] {
 
 export const vaultPathOf = (project: string, path: string): string => join(project, path).replace(/^\.$/, '');
 
-export const projectPath = (project: string, inVault: string): string =>
-  relative(`/${project}`, `/${inVault}`);
+/** It is asked for each file of the vault, and few lie outside the project. */
+export function projectPath(project: string, inVault: string): string {
+  if (project === '') return inVault;
+  return isWithin(inVault, project)
+    ? inVault.slice(project.length + 1)
+    : relative(`/${project}`, `/${inVault}`);
+}

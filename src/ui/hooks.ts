@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { type Context, createContext } from 'preact';
 import { useContext, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
 import type { Board, Card } from '../domain/board';
@@ -83,4 +84,22 @@ export function useLoaded<Value>(load: () => Promise<Value>, inputs: unknown[]):
     };
   }, [attempt, ...inputs]);
   return { ...state, reload: () => reload() };
+}
+
+/**
+ * A `useMemo` for work that is done in slices. One piece of work runs at a time and each is shown, so inputs that
+ * keep changing cannot starve it. Work that needs no pause is shown before the next paint.
+ */
+export function useDerived<Value>(derive: () => Promise<Value>, inputs: unknown[]): Value | undefined {
+  const [inTurn] = useState(() => pLimit(1));
+  const [state, setState] = useState<{ value?: Value; error?: Error }>({});
+  useLayoutEffect(() => {
+    inTurn(derive).then(
+      (value) => setState({ value }),
+      (error: Error) => setState({ error }),
+    );
+    return () => inTurn.clearQueue();
+  }, inputs);
+  if (state.error) throw state.error;
+  return state.value;
 }

@@ -5,6 +5,7 @@ import type { TaskEntry } from '../domain/task';
 import { type Grant, TrustError } from '../domain/trust';
 import type { Engine } from '../engine/engine';
 import type { Cancel } from '../system/clock';
+import { TaskGraph } from '../vault/graph/task-graph';
 import type { Host } from './host';
 
 export type ProjectState =
@@ -19,9 +20,6 @@ export class LiveProject {
   pausedHere = false;
   private opening: Promise<Engine> | undefined;
   private unsubscribe: Cancel | undefined;
-  /** Where each task's card is. It outlives a board, since the next one seldom moves any. */
-  private places = new Map<string, number>();
-  private placedFor: Card[] | undefined;
   private atWork: TaskEntry[] | undefined;
   private readonly listeners = new Set<() => void>();
 
@@ -37,13 +35,8 @@ export class LiveProject {
 
   card(id: string): Card | undefined {
     if (this.state.phase !== 'ready') return undefined;
-    const { cards } = this.state.board;
-    const card = cards[this.places.get(id) ?? -1];
-    if (card?.task.id === id) return card;
-    if (this.placedFor === cards) return undefined;
-    [this.places, this.placedFor] = [new Map(), cards];
-    cards.forEach(({ task }, place) => this.places.set(task.id, place));
-    return this.card(id);
+    const { cards, project } = this.state.board;
+    return cards[TaskGraph.of(project.tasks).positionOf(id)];
   }
 
   /** The tasks that hold a slot now. */

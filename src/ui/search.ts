@@ -1,5 +1,5 @@
-/** Tells whether each word that was typed is in one of the texts, in any letter case. */
-export function searchFor(typed: string): (texts: string[]) => boolean {
+/** Tells whether a text holds each word that was typed, in any letter case. */
+export function searchFor(typed: string): (text: string) => boolean {
   const words = typed.toLowerCase().match(/\S+/g) ?? [];
-  return (texts) => words.every((word) => texts.some((text) => text.toLowerCase().includes(word)));
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
 }

@@ -17,7 +17,7 @@ function graphOf(dependencies: number[][], done: number[] = []) {
     dependsOn: [...new Set(needs)].map(String),
   }));
   const cards = tasks.map((task) => ({ task, stale: [] }));
-  return relationsOf({ project: { contracts: [], decisions: [] }, cards });
+  return relationsOf({ project: { tasks, contracts: [], decisions: [] }, cards });
 }
 
 test('any graph, with cycles or loose tasks, gets a picture in which no nodes overlap', async () => {

@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Status } from '../../domain/task';
 import { useBoard, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
-import { Empty } from '../parts/states';
+import { Empty, Loading } from '../parts/states';
 import { newTask } from '../writing/new-task';
+import { useArrangement } from './arrange';
 import { Banners } from './banners';
 import { Columns } from './columns';
-import { type Filter, filtered, type Grouping } from './filter';
+import type { Filter, Grouping } from './filter';
 import { strings } from './strings';
 import { Toolbar } from './toolbar';
 
@@ -19,12 +20,14 @@ export function BoardView(): VNode {
   const { cards } = useBoard();
   const [filter, setFilter] = useState<Filter>({});
   const [grouping, setGrouping] = useState<Grouping>('none');
-  const shown = useMemo(() => filtered(cards, filter), [cards, filter]);
+  const arrangement = useArrangement(filter, grouping);
+  if (!arrangement) return <Loading />;
+  const shown = arrangement.cards;
   return (
     <>
       {cards.length > 0 && <Toolbar {...{ filter, setFilter, grouping, setGrouping }} />}
       <Banners />
-      {shown.length > 0 && <Columns cards={shown} grouping={grouping} standing={STANDING} />}
+      {shown.length > 0 && <Columns arrangement={arrangement} standing={STANDING} />}
       {cards.length === 0 && (
         <Empty icon="square-kanban" title={text.noTasks} hint={text.noTasksHint}>
           <Button kind="primary" label={text.newTask} icon="plus" onClick={() => newTask(project)} />

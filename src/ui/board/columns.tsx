@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import { useId, useMemo, useState } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import type { Card } from '../../domain/board';
-import { groupBy } from '../../domain/collections';
 import { type Priority, type Status, STATUSES } from '../../domain/task';
 import { figure } from '../../reports/figures';
 import { perform } from '../actions';
@@ -10,29 +9,28 @@ import { useProject, useStrings } from '../hooks';
 import { STATUS_LOOKS } from '../parts/badge';
 import { Icon } from '../parts/icon';
 import { common } from '../strings';
-import { grouped, type Grouping, inOrder } from './filter';
+import type { Arrangement, ColumnCards } from './arrange';
+import type { Grouping } from './filter';
 import { moveFocus, useKeptFocus } from './focus';
 import { moveTo } from './moves';
 import { strings } from './strings';
 import { TaskCard } from './task-card';
 import { type Rows, Windowed } from './windowed';
 
-interface ColumnProps {
+interface ColumnProps extends ColumnCards {
   status: Status;
-  cards: Card[];
   grouping: Grouping;
   dragged: Card | undefined;
   onDrag: (id: string | undefined) => void;
 }
 
-function useRows({ cards, grouping, onDrag }: ColumnProps): Rows {
+function useRows({ groups, grouping, onDrag }: ColumnProps): Rows {
   const { priority } = useStrings(common);
   const { untagged } = useStrings(strings);
   const titleOf = (name: string): string => {
     if (grouping === 'priority') return priority[name as Priority];
     return grouping === 'folder' ? name : name ? `#${name}` : untagged;
   };
-  const groups = useMemo(() => grouped(inOrder(cards), grouping), [cards, grouping]);
   const headings = grouping === 'none' ? 0 : groups.length;
   function* walk(): ReturnType<Rows['walk']> {
     for (const [name, members] of groups) {
@@ -46,7 +44,7 @@ function useRows({ cards, grouping, onDrag }: ColumnProps): Rows {
 }
 
 function Column(props: ColumnProps): VNode {
-  const { status, cards, dragged, onDrag } = props;
+  const { status, count, dragged, onDrag } = props;
   const project = useProject();
   const text = useStrings(common);
   const titleId = useId();
@@ -69,7 +67,7 @@ function Column(props: ColumnProps): VNode {
       <h2 id={titleId} class="reins-column-title">
         <Icon name={STATUS_LOOKS[status].icon} />
         <span class="reins-clip">{move ? text.action[move] : text.status[status]}</span>
-        <span class="reins-column-count">{figure(cards.length)}</span>
+        <span class="reins-column-count">{figure(count)}</span>
       </h2>
       <Windowed rows={useRows(props)} />
     </div>
@@ -77,26 +75,24 @@ function Column(props: ColumnProps): VNode {
 }
 
 interface ColumnsProps {
-  cards: Card[];
-  grouping: Grouping;
+  arrangement: Arrangement;
   /** The columns that are shown even when empty. */
   standing: readonly Status[];
 }
 
-export function Columns({ cards, grouping, standing }: ColumnsProps): VNode {
+export function Columns({ arrangement: { columns, grouping }, standing }: ColumnsProps): VNode {
   const project = useProject();
   // The card as it was when picked up, so that a drop approves only the change that the user saw.
   const [dragged, setDragged] = useState<Card>();
   const [onDrag] = useState(
     () => (id: string | undefined) => setDragged(id === undefined ? id : project.card(id)),
   );
-  const byStatus = useMemo(() => groupBy(cards, ({ status }) => status), [cards]);
   return (
     <div class="reins-columns" onKeyDown={moveFocus} onFocusIn={useKeptFocus()}>
       {STATUSES.map((status) => {
-        const own = byStatus.get(status) ?? [];
-        if (own.length === 0 && !standing.includes(status)) return null;
-        return <Column key={status} {...{ status, grouping, dragged, onDrag }} cards={own} />;
+        if (!columns.has(status) && !standing.includes(status)) return null;
+        const { count = 0, groups = [] } = columns.get(status) ?? {};
+        return <Column key={status} {...{ status, count, groups, grouping, dragged, onDrag }} />;
       })}
     </div>
   );

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import type { Card } from '../../domain/board';
 import { formatCost } from '../format';
-import { useBoard, useStrings } from '../hooks';
+import { useStrings } from '../hooks';
 import { StatusBadge } from '../parts/badge';
 import { NoteLink } from '../parts/note-link';
-import { Empty } from '../parts/states';
+import { Empty, Loading } from '../parts/states';
 import { common } from '../strings';
+import { useArrangement } from './arrange';
 import { CardActions } from './card-controls';
 import { Columns } from './columns';
 import type { EmbedQuery } from './embed-query';
-import { filtered, inOrder } from './filter';
 import { strings } from './strings';
 
 const TABLE_ROWS = 100;
@@ -56,14 +56,16 @@ function Table({ cards }: { cards: Card[] }): VNode {
 
 export function Embed({ query }: { query: EmbedQuery }): VNode {
   const text = useStrings(strings);
-  const cards = filtered(useBoard().cards, query);
+  const arrangement = useArrangement(query, query.grouping);
+  if (!arrangement) return <Loading />;
+  const { cards } = arrangement;
   if (cards.length === 0) return <Empty icon="search-x" title={text.noMatches} />;
   return (
     <div class="reins-embed">
       {query.view === 'table' ? (
-        <Table cards={inOrder(cards)} />
+        <Table cards={cards} />
       ) : (
-        <Columns cards={cards} grouping={query.grouping} standing={query.statuses ?? []} />
+        <Columns arrangement={arrangement} standing={query.statuses ?? []} />
       )}
     </div>
   );

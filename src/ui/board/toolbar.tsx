@@ -88,7 +88,7 @@ function QueueButtons(): VNode {
   const text = useStrings(strings);
   const project = useProject();
   const { cards, paused } = useBoard();
-  const busy = cards.some(({ actions }) => actions.includes('stop'));
+  const busy = cards.some(({ run, actions }) => run && actions.includes('stop'));
   const idle = cards.some(({ interrupted }) => interrupted);
   const runnable = cards.some((card) => (card.ready || card.interrupted) && card.actions.includes('run'));
   return (

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 
 const ASSUMED_HEIGHT = 80;
 /** Drawn beyond the visible part, so that scrolling and the arrow keys always find the next row. */
@@ -42,7 +42,8 @@ export function Windowed({ rows }: { rows: Rows }): VNode {
   const [top, setTop] = useState(0);
   const [tallest, setTallest] = useState(0);
   const [above, shown, below] = slice(rows, heights, top - MARGIN, top + tallest + MARGIN);
-  useLayoutEffect(() => setTallest(list.current?.ownerDocument.defaultView?.screen.height ?? 0), []);
+  // Only after the first rows are on the screen.
+  useEffect(() => setTallest(list.current?.ownerDocument.defaultView?.screen.height ?? 0), []);
 
   const scrolled = (scroller: HTMLElement): void => {
     for (const [index, { key }] of shown.entries()) {

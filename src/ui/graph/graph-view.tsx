@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Board } from '../../domain/board';
+import { mapInSlices } from '../../vault/slices';
 import type { ViewProps } from '../frame';
-import { useBoard, useLoaded, useProject, useStrings } from '../hooks';
+import { useBoard, useDerived, useLoaded, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { SearchBox } from '../parts/search-box';
-import { Empty, WhenLoaded } from '../parts/states';
+import { Empty, Loading, WhenLoaded } from '../parts/states';
 import { searchFor } from '../search';
 import { exportCanvas } from './canvas';
 import { edgeKey } from './layout';
@@ -22,12 +23,13 @@ function startsOf({ cards }: Board, { critical }: Relations): string[] {
   return [...busy.map(({ task }) => task.path), ...critical].slice(0, MOST_STARTS);
 }
 
-function matchesOf({ nodes }: Relations, search: string): string[] {
+async function matchesOf({ nodes }: Relations, search: string): Promise<string[] | undefined> {
+  if (search.trim() === '') return undefined;
   const isFound = searchFor(search);
   const paths: string[] = [];
-  for (const node of nodes.values()) {
-    if (isFound([node.title, node.kind === 'task' ? node.id : node.path])) paths.push(node.path);
-  }
+  await mapInSlices([...nodes.values()], (node) => {
+    if (isFound(`${node.title} ${node.kind === 'task' ? node.id : node.path}`)) paths.push(node.path);
+  });
   return paths;
 }
 
@@ -47,10 +49,7 @@ function Graph({ task, relations }: { task?: string; relations: Relations }): VN
   );
   const shape = [...part.nodes.map(({ path }) => path), ...part.edges.map(edgeKey)].join('\0');
   const loaded = useLoaded(() => project.host.layOut(part), [shape]);
-  const matches = useMemo(
-    () => (search.trim() === '' ? undefined : matchesOf(relations, search)),
-    [relations, search],
-  );
+  const matches = useDerived(() => matchesOf(relations, search), [relations, search]);
   if (relations.nodes.size === 0) return <Empty icon="network" title={text.empty} hint={text.emptyHint} />;
 
   const show = (path: string | undefined): void => {
@@ -78,7 +77,7 @@ function Graph({ task, relations }: { task?: string; relations: Relations }): VN
           label={text.search}
           value={search}
           onChange={setSearch}
-          onEnter={() => show(matches?.[0])}
+          onEnter={() => void matchesOf(relations, search).then((found) => show(found?.[0]))}
         />
         {focus && <Button label={text.unfocus} icon="x" onClick={() => setFocus(undefined)} />}
         <span class="reins-muted" role="status">
@@ -111,9 +110,7 @@ function Graph({ task, relations }: { task?: string; relations: Relations }): VN
 
 export function GraphView({ task }: ViewProps): VNode {
   const board = useBoard();
-  const loaded = useLoaded(() => relationsOf(board), [board.project]);
+  const relations = useDerived(() => relationsOf(board), [board.project]);
   // It starts afresh when it is asked to show another task.
-  return (
-    <WhenLoaded loaded={loaded}>{(relations) => <Graph key={task} {...{ task, relations }} />}</WhenLoaded>
-  );
+  return relations ? <Graph key={task} {...{ task, relations }} /> : <Loading />;
 }

@@ -1,6 +1,7 @@
 import type { Board, Card } from '../../domain/board';
 import { addTo } from '../../domain/collections';
 import type { Decision } from '../../domain/project';
+import { TaskGraph } from '../../vault/graph/task-graph';
 import { mapInSlices } from '../../vault/slices';
 import { longestChain } from './critical-path';
 import { edgeKey } from './layout';
@@ -57,14 +58,13 @@ export async function relationsOf({ project, cards }: Board): Promise<Relations>
   for (const { path, title } of project.contracts) nodes.set(path, { kind: 'contract', path, title });
   for (const { path, title, status } of project.decisions)
     nodes.set(path, { kind: 'decision', path, title, status });
-  const pathsById = new Map<string, string>();
   const unfinished: string[] = [];
   await mapInSlices(cards, ({ task: { path, title, id, status } }) => {
     nodes.set(path, { kind: 'task', path, title, id });
-    if (!pathsById.has(id)) pathsById.set(id, path);
     if (status !== 'done' && status !== 'cancelled') unfinished.push(path);
   });
 
+  const graph = TaskGraph.of(project.tasks);
   const edges = new Map<string, Edge[]>();
   const link = (from: string | undefined, to: string | undefined, kind: EdgeKind): void => {
     if (from === undefined || to === undefined || from === to || !nodes.has(from) || !nodes.has(to)) return;
@@ -73,7 +73,7 @@ export async function relationsOf({ project, cards }: Board): Promise<Relations>
   };
   await mapInSlices(cards, (card) => {
     const { path, dependsOn } = card.task;
-    for (const id of dependsOn) link(pathsById.get(id), path, 'needs');
+    for (const id of dependsOn) link(graph.get(id)?.path, path, 'needs');
     for (const note of notesBehind(card)) {
       if (nodes.get(note)?.kind !== 'task') link(note, path, card.stale.includes(note) ? 'stale' : 'guides');
     }
