@@ -69,6 +69,7 @@ describe('replaceText', () => {
       'lines 2-6:\n2\n3\nfirst\nsecond\nthird',
     ],
     ['text like nothing there', 'abc\n'.repeat(20), 'something else', 'x', 'Read the file'],
+    ['lines that were joined', 'f() {\n  a;\n}\n', 'f() { a; }', 'x', 'Its line breaks or spaces differ'],
     ['such text, in a short file', 'abc\ndef\n', 'something else', 'x', 'lines 1-2:\nabc\ndef'],
     ['an edit that is made already', 'a\nreturn 0;\n', 'return 1;', 'return 0;', 'already holds the new'],
     ['empty old text', 'a', '', 'b', 'is empty'],

@@ -30,6 +30,16 @@ it('a malformed reply is quoted in its correction, and a question ends before th
   expect(project.server.requests[1].last).toContain(`You wrote:\n${broken}\n\nNone of your last reply`);
 });
 
+it.each([
+  ['it made before', edit('src/add.js', 'a - b', 'a + b'), 2],
+  ['only looks made', edit('src/add.js', 'a * b', 'a + b'), 3],
+])('an edit that %s, sent with submit', async (_, again, requests) => {
+  const script = [reply(edit('src/add.js', 'a - b', 'a + b')), reply(again, submit()), reply(submit())];
+  const project = await openProject({ script });
+  expect((await project.run('add')).status).toBe('needs_review');
+  expect(project.server.requests).toHaveLength(requests);
+});
+
 it('a circle is seen even when each turn fills the window and has another summary', async () => {
   const script = (_, index) => ({
     ...reply(edit('src/add.js', 'a + b;', 'a;'), submit(`Try ${index}`)),

@@ -20,7 +20,7 @@ const isClosing = (call: ToolCall): boolean =>
   call.name === 'submit' || (call.name === 'ask' && Boolean(closingText(call)?.trim()));
 
 /** A reply's calls up to its first `submit` or `ask`. The rest never run. */
-export function workIn({ calls }: Turn): ToolCall[] {
+function workIn({ calls }: Turn): ToolCall[] {
   const end = calls.findIndex(isClosing);
   return end < 0 ? calls : calls.slice(0, end);
 }

@@ -76,6 +76,18 @@ export function conversationOf(events: RunEvent[]): Conversation | undefined {
   return conversation;
 }
 
+/** Each call that the model has had its result of. */
+export function answeredCalls(conversation?: Conversation): { call: ToolCall; result: ToolResult }[] {
+  return (conversation?.messages ?? []).flatMap((message, at, messages) => {
+    const next = messages[at + 1];
+    if (message.role !== 'assistant' || next?.role !== 'tool') return [];
+    return message.turn.calls.flatMap((call, index) => {
+      const result = next.results[index];
+      return result ? { call, result } : [];
+    });
+  });
+}
+
 /** Whether the model's last reply was text alone. */
 export function onlyTalked(events: RunEvent[]): boolean {
   const conversation = conversationOf(events);

@@ -1,8 +1,8 @@
+import type { ToolCall } from '../../domain/model';
 import type { RunEvent } from '../../domain/run-events';
 import { asSentence } from '../../domain/text';
 import { Halted } from '../endings';
-import { workIn } from './calls';
-import { sinceLastReply } from './conversation';
+import { sinceLastReply, SKIPPED } from './conversation';
 import { OUT_OF_BOUNDS } from './tools/tool';
 
 const NEXT = 'Retry it with a hint, or try a stronger model.';
@@ -18,15 +18,17 @@ interface Symptom {
   next?: string;
 }
 
-/** How often the last turn has been seen: the same calls, leaving the same work, whatever its summary. */
+/** How often the last turn has been seen: the same calls ran, and left the same work. */
 function repeats(events: RunEvent[]): number {
   const turns: string[] = [];
-  let calls = '';
+  let calls: ToolCall[] = [];
   for (const event of events) {
-    if (event.type === 'reply')
-      calls = JSON.stringify(workIn(event.turn).map(({ name, input }) => [name, input]));
+    if (event.type === 'reply') calls = event.turn.calls;
+    if (event.type === 'worked') {
+      const ran = calls.slice(0, event.results.filter(({ text }) => text !== SKIPPED).length);
+      turns.push(JSON.stringify([event.commit, ran.map(({ name, input }) => [name, input])]));
+    }
     // A submission is a round, and those have their own bound.
-    if (event.type === 'worked') turns.push(calls + event.commit);
     if (event.type === 'submitted') turns.pop();
   }
   return turns.filter((turn) => turn === turns.at(-1)).length;

@@ -15,11 +15,14 @@ import {
 
 const MAX_LISTED = 12;
 const ALREADY_MADE = 'It already holds the new text. If that was your edit, go on or submit. If not: ';
+const REFLOWED = 'Its line breaks or spaces differ, so quote only the line that changes. ';
 
 /** A range of the file's LF text, and what takes its place. */
-type Match = { start: number; end: number; text: string } | { refusal: string };
+type Match = { start: number; end: number; text: string } | Exclude<Edited, { bytes: unknown }>;
 
 const isAscii = (text: string): boolean => !/\P{ASCII}/u.test(text);
+
+const unspaced = (lines: string[]): string => lines.join('').replace(/\s/g, '');
 
 function ambiguous(path: string, lines: number[]): Match {
   const list =
@@ -44,7 +47,10 @@ function missing(path: string, lines: string[], wanted: string[], given: string)
   const next = closest
     ? `Copy it from the closest text, ${closest}`
     : 'Read the file, and copy the text exactly.';
-  return { refusal: `The old text is not in ${path}. ${made ? ALREADY_MADE : ''}${next}` };
+  const isReflowed = unspaced(lines).includes(unspaced(wanted));
+  const hint = made ? ALREADY_MADE : isReflowed ? REFLOWED : '';
+  const looksMade = given.trim() !== '' && lines.join('\n').includes(given);
+  return { refusal: `The old text is not in ${path}. ${hint}${next}`, looksMade };
 }
 
 /** Matches whole lines whose tabs were typed as spaces. */

@@ -1,8 +1,8 @@
 import { isBinary, toBytes, toText } from '../../../domain/text';
 import { joinBytes } from '../../../system/processes';
 
-/** A refusal is for the model, and ends with its next step. */
-export type Edited = { bytes: Uint8Array } | { refusal: string };
+/** A refusal is for the model, and ends with its next step. `looksMade`: the file has the new text, not the old. */
+export type Edited = { bytes: Uint8Array } | { refusal: string; looksMade?: boolean };
 
 /** A file's text, for finding places in its bytes. The text is never written back. */
 export interface Source {

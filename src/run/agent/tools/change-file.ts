@@ -1,10 +1,21 @@
 import * as z from 'zod';
 import { hasMask } from '../../../domain/secrets';
 import { fileInfo, readBytes, writeFile } from '../../../system/files';
+import { answeredCalls, conversationOf } from '../conversation';
 import { replaceText } from '../edits/replace-text';
 import { rewriteFile } from '../edits/rewrite-file';
 import type { Edited } from '../edits/source';
 import { defineTool, forbid, locate, Refusal, type ToolContext } from './tool';
+
+const DONE = 'Done.';
+
+/** Whether this very edit has been made in this conversation. */
+function wasMade({ run }: ToolContext, input: object): boolean {
+  const edit = (given: unknown): string => JSON.stringify(given, ['path', 'old', 'new']);
+  return answeredCalls(conversationOf(run.journal.events)).some(
+    ({ call, result }) => result.text === DONE && edit(call.input) === edit(input),
+  );
+}
 
 async function changeFile(
   { workspace, writeRefusal }: ToolContext,
@@ -23,7 +34,7 @@ async function changeFile(
   const edited = change(path, await readBytes(absolute));
   if ('refusal' in edited) throw new Refusal(edited.refusal);
   await writeFile(absolute, edited.bytes);
-  return 'Done.';
+  return DONE;
 }
 
 export const editTool = defineTool({
@@ -32,11 +43,12 @@ export const editTool = defineTool({
   input: z.object({ path: z.string(), old: z.string(), new: z.string() }),
   changes: true,
   perform: (input, context) =>
-    changeFile(context, { typed: input.path, text: input.old + input.new }, (path, current) =>
-      current
-        ? replaceText(path, current, input.old, input.new)
-        : { refusal: `${path} does not exist. Use write.` },
-    ),
+    changeFile(context, { typed: input.path, text: input.old + input.new }, (path, current) => {
+      if (!current) return { refusal: `${path} does not exist. Use write.` };
+      const edited = replaceText(path, current, input.old, input.new);
+      // A model that left out `submit` often sends it with the same edit again. A refusal would skip it.
+      return 'refusal' in edited && edited.looksMade && wasMade(context, input) ? { bytes: current } : edited;
+    }),
 });
 
 export const writeTool = defineTool({

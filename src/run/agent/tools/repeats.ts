@@ -1,6 +1,7 @@
 import { fileBlock } from '../../../context/code/excerpt';
+import { isObject } from '../../../domain/json';
 import { cleanPath } from '../../../domain/paths';
-import type { Conversation } from '../conversation';
+import { answeredCalls, type Conversation } from '../conversation';
 
 const POINTER = 'Unchanged: you have this text';
 /** Shorter text costs no more than a pointer to it. */
@@ -22,16 +23,11 @@ function isInOrder(opening: string, { path, body, answer }: Reading): boolean {
   return `${block}\n`.includes(`\n${body}\n`);
 }
 
-function wasRead({ messages }: Conversation, { path, answer }: Reading): boolean {
-  return messages.some((message, at) => {
-    const asked = messages[at - 1];
-    if (message.role !== 'tool' || asked?.role !== 'assistant') return false;
-    const pathOf = (index: number): unknown =>
-      (asked.turn.calls[index]?.input as { path?: unknown } | undefined)?.path;
-    return message.results.some(
-      ({ text }, index) => text === answer && cleanPath(String(pathOf(index))) === path,
-    );
-  });
+function wasRead(conversation: Conversation, { path, answer }: Reading): boolean {
+  return answeredCalls(conversation).some(
+    ({ call: { input }, result }) =>
+      result.text === answer && isObject(input) && cleanPath(String(input.path)) === path,
+  );
 }
 
 /** The answer to a read, or a pointer if this conversation already holds that very text of that file. */
