@@ -1,69 +1,65 @@
-// The released plugin in the test host: the longest main-thread task while a 5,000-line diff is read,
-// a full graph is drawn, and three runs go on.
+// Every view of the released plugin in the test host, on a small project and on one at the limit of 100,000 tasks:
+// the time to its first content, and the longest main-thread task. `node bench/run.mjs views [small|huge]`
+// The figures include the host's own work: its bridge to Node, and its imitation of the vault.
 import { join } from 'node:path';
-import { KEY, reply, run, submit } from '../scripts/support/scripted-model.mjs';
-import { buildHost, longestTask } from './support/browser';
-import { withProject } from './support/project';
+import { buildHost, longestTask, optionsFor } from './support/browser';
+import { timed } from './support/measure';
+import { scratchFolder } from './support/scratch';
+import { withFullProject } from './views/project';
+import { stepsOn } from './views/steps';
 
-const goal = 50;
-
-const line = (index: number) =>
-  `  total = combine(total, old[${index}], { scale: ${index % 97}, label: 'row ${index}' });\n`;
-const steps = Array.from({ length: 200 }, (_, n) => {
-  const depends_on = n < 3 ? [] : [`s${n - 3}`, `s${n >> 1}`];
-  return [`s${n}`, [{ depends_on, status: n < 3 ? 'todo' : 'draft' }, `# Step ${n}`]];
-});
-const project = {
-  files: { 'table.txt': Array.from({ length: 2500 }, (_, index) => line(index)).join('') },
-  tasks: {
-    table: [{ verify_cmd: 'grep -q fresh table.txt' }, '# Renew the table'],
-    ...Object.fromEntries(steps),
-  },
-  script: ({ opening }, index) =>
-    opening.includes('Renew the table')
-      ? reply(run('sed -i s/old/fresh/ table.txt'), submit())
-      : {
-          text: 'Let me think it over. '.repeat(200),
-          ...reply(run(`echo ${index} > ${index}.txt`), submit()),
-        },
+const GOAL = 50;
+const SIZES = {
+  small: { tasks: 20, runs: 5, lines: 2000 },
+  huge: { tasks: 100_000, runs: 3000, lines: 2_000_000 },
 };
 
-await withProject(project, async ({ root, vault, env, engine }) => {
-  await engine.settled(await engine.run(['table']));
-  const build = join(root, 'build');
-  const { launchBrowser, startHost } = await buildHost(build);
-  const storage = { 'reins-device': { 'anthropic.key': 'key', 'anthropic.baseUrl': env.ANTHROPIC_BASE_URL } };
-  const browser = await launchBrowser();
-  const { page, close } = await startHost(browser, build, { vault, env, storage, secrets: { key: KEY } });
-  const open = (view: string) => page.evaluate((view) => window.host.command(`open-${view}`), view);
-  const press = (key: string, shown: string) =>
-    page.keyboard.press(key).then(() => page.waitForSelector(shown));
-  try {
-    await open('board');
-    await page.waitForSelector('.reins-card');
-    const actions = {
-      'open the diff': () => open('review').then(() => page.waitForSelector('.reins-diff del')),
-      'side by side': () => press('s', '.is-split'),
-      'scroll to the end': async () => {
-        await page.locator('.reins-diff').evaluate((diff) => diff.scrollTo(0, diff.scrollHeight));
-        await page.waitForSelector('[data-row="2490"]');
-      },
-      'open the graph': () => open('graph').then(() => page.waitForSelector('.reins-node')),
-      'three runs': async () => {
-        await page.evaluate(() => window.app.workspace.getLeavesOfType('reins-graph')[0].detach());
-        await open('run');
-        await page.evaluate(() => window.host.command('run-all'));
-        await page.locator('.reins-page .reins-item', { hasText: 'Step 0' }).dispatchEvent('click');
-        await page.getByText('4 for you').waitFor({ timeout: 300_000 });
-      },
-    };
-    const rows = {};
-    for (const [name, step] of Object.entries(actions)) rows[name] = await longestTask(browser, page, step);
-    console.table(rows);
-    console.log(`Goal: no task over ${goal} ms.`);
-    if (Object.values(rows).some((row) => row['processor, ms'] > goal)) process.exitCode = 1;
-  } finally {
-    await close();
-    await browser.close();
+/** Runs in the page. */
+async function waitFor([selector, text = '']: string[]) {
+  const isShown = (element) => element.offsetHeight !== 0 && element.textContent.includes(text);
+  const deadline = performance.now() + 300_000;
+  while (![...document.querySelectorAll(selector)].some(isShown)) {
+    if (performance.now() > deadline) throw new Error(`No ${selector} in: ${document.body.innerText}`);
+    await new Promise((go) => setTimeout(go, 10));
   }
-});
+}
+
+const closeTabs = () => Promise.all(window.app.workspace.leaves.map((leaf) => leaf.detach()));
+
+const build = join(scratchFolder('views'), 'build');
+const host = await buildHost(build);
+const browser = await host.launchBrowser();
+const rows = {};
+try {
+  for (const [size, amounts] of Object.entries(SIZES).filter(
+    ([name]) => name === (process.argv[2] ?? name),
+  )) {
+    await withFullProject(amounts, async (project) => {
+      const { page, close } = await host.startHost(browser, build, optionsFor(project));
+      for (const [name, { prepare, follows, act, shown }] of Object.entries(stepsOn(page, project.vault))) {
+        if (!follows) await page.evaluate(closeTabs);
+        await prepare?.();
+        let ms: number;
+        const longest = await longestTask(browser, page, async () => {
+          ms = await timed(async () => {
+            await act();
+            await page.evaluate(waitFor, [shown].flat());
+          });
+        });
+        rows[name] = {
+          ...rows[name],
+          [`${size}: content`]: ms,
+          [`${size}: longest`]: longest['processor, ms'],
+        };
+        if (longest['processor, ms'] > GOAL) process.exitCode = 1;
+      }
+      await close();
+    });
+  }
+} finally {
+  await browser.close();
+  console.table(rows);
+}
+console.log(
+  `Content is by the clock, and the longest task by the processor, in ms. Goal: no task over ${GOAL}.`,
+);

@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { KEY } from '../../scripts/support/scripted-model.mjs';
 
 // Loaded from the checkout, because neither a browser driver nor a bundler can be bundled.
 const load = (path: string) => import(pathToFileURL(path).href);
@@ -17,9 +18,18 @@ export async function longestTask(browser, page, action: () => Promise<unknown>)
   const tasks = traceEvents.filter(
     (event) => event.name === 'RunTask' && event.pid === pid && event.tid === tid,
   );
-  const longest = (key: string) => Math.round(Math.max(...tasks.map((task) => task[key] ?? 0)) / 1000);
+  const longest = (key: string) =>
+    Math.round(tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000);
   return { 'processor, ms': longest('tdur'), 'clock, ms': longest('dur') };
 }
+
+/** The host's options for a project of `withProject`. */
+export const optionsFor = ({ vault, env }) => ({
+  vault,
+  env,
+  storage: { 'reins-device': { 'anthropic.key': 'key', 'anthropic.baseUrl': env.ANTHROPIC_BASE_URL } },
+  secrets: { key: KEY },
+});
 
 /** Builds the plugin and its host into a folder, and gives the means to start them. */
 export async function buildHost(build: string) {
