@@ -63,6 +63,11 @@ test('Task Master, with tags or without', () => {
 test.each([
   ['as written', SPEC],
   ['with CRLF', SPEC.replaceAll('\n', '\r\n')],
+  [
+    'with boxes typed loosely',
+    SPEC.replace('- [X]', '- [x ]').replace('- [ ] T002', '-[] T002').replace('[ ] T005', '[  ] T005'),
+  ],
+  ['with colour codes', SPEC.replace(/^- .*/gm, '\x1b[32m$&\x1b[0m')],
   ['with stars', SPEC.replace(/^- /gm, '* ')],
   ['with non-breaking spaces', SPEC.replace(/(?<=\S) /g, '\u00a0')],
 ])('spec-kit %s', (_, text) => {

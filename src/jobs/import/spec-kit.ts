@@ -1,8 +1,9 @@
 import { clip, oneLine } from '../../domain/text';
+import { printable } from '../../reports/markup/inline';
 import { type Line, linesOf } from '../../vault/notes/markdown';
 import { type Backlog, type Item, uniqueIds } from './backlog';
 
-const BOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([^P]?)\]\s*(.*)$/u;
+const BOX = /^\s*(?:[-*+]|\d+[.)])\s*\[ {0,2}([^P\s]?)\s{0,2}\]\s*(.*)$/u;
 const NUMBERED =
   /^[*_`[~]*(T-?\d+(?:[.-]?[a-z\d]{1,12})*?)(?![a-z\d]|[.-][a-z\d])[*_`\]]*[:：.]?[*_]*\s*(.*)$/i;
 const MARKS = /^(?:[*`]*\[[\w\s-]{1,20}\](?!\()[*`]*\s*)*/;
@@ -46,7 +47,7 @@ function entriesOf(body: string, warnings: string[]): Entry[] {
   let phase: Phase = { title: '' };
   let open: Entry | undefined;
   const uncommented = body.replace(/^<!--(?:(?!<!--)[^])*?-->/gm, (comment) => comment.replace(/[^\n]/g, ''));
-  for (const line of linesOf({ body: uncommented.replace(/\r\n?/g, '\n'), bodyLine: 1 })) {
+  for (const line of linesOf({ body: uncommented, bodyLine: 1 })) {
     const { text, heading } = line;
     if (heading && (heading.level <= 2 || /^\P{L}*phase/iu.test(heading.title)))
       phase = { title: heading.title };
@@ -79,7 +80,7 @@ function namedBy({ lines }: Entry, numbers: string[]): string[] {
 export function readSpecKit(text: string, feature: string): Backlog {
   const warnings: string[] = [];
   const unique = uniqueIds(warnings);
-  const entries = entriesOf(text, warnings);
+  const entries = entriesOf(printable(text), warnings);
   const numbers = entries.map(({ number }) => number);
   let [before, together]: [string[], string[]] = [[], []];
   const items = entries.map((entry, index): Item => {
