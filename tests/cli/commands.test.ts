@@ -104,6 +104,9 @@ test('init detects the commands, overwrites nothing, and is found from below and
   expect((await reins(at(vault), 'init', '--repo', repo, '--json')).json().created).toContain('REINS.md');
   expect((await reins(at(vault), 'trust')).stdout).toContain(repo);
 
+  const crowded = gitRepo({ 'decisions/rules.py': '' });
+  expect((await reins(at(crowded), 'init')).stderr).toContain('holds decisions/rules.py');
+
   writeFiles(repo, { '.gitignore': '*.log' });
   await reins(at(repo), 'init');
   expect(read(repo, '.gitignore')).toBe('*.log\nREINS.local.md\n');

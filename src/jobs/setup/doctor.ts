@@ -16,27 +16,27 @@ import { repositoryRoot } from './admission';
 import type { Checkup } from './checkup';
 import { detectedKeys } from './init';
 
-type Finding = Omit<Checkup, 'name'>;
+type Outcome = Omit<Checkup, 'name'>;
 
-const ok = (detail: string): Finding => ({ state: 'ok', detail });
+const ok = (detail: string): Outcome => ({ state: 'ok', detail });
 
 const PATH_HINT =
   'Install it, or correct the command. Obsidian starts with a short PATH: add the folder in the settings.';
 
-function examineNotes({ problems, tasks }: Project): Finding {
+function examineNotes({ problems, tasks }: Project): Outcome {
   const [first] = problems.filter(({ severity }) => severity !== 'warning');
   if (!first) return ok(plural(tasks.length, 'task'));
   return { state: 'failed', detail: describeProblem(first), remedy: '`reins check` lists every problem.' };
 }
 
-async function examineSandbox({ env, places }: ProjectAccess): Promise<Finding> {
+async function examineSandbox({ env, places }: ProjectAccess): Promise<Outcome> {
   const probe = await probeSandbox(env, places.home);
   return probe.works
     ? ok(`${probe.kind} held against decoys`)
     : { state: 'warning', detail: probe.reason, remedy: probe.remedy };
 }
 
-async function examineCommand(services: Services, command: string): Promise<Finding> {
+async function examineCommand(services: Services, command: string): Promise<Outcome> {
   const { code, output, timedOut } = await services.workspaces.use(
     await branchTip(services),
     'check',
@@ -55,7 +55,7 @@ async function examineCommand(services: Services, command: string): Promise<Find
   return { state: 'warning', detail, remedy: 'Only new failures count against a task.' };
 }
 
-async function examineModel(access: ProjectAccess, { settings }: Project, model: string): Promise<Finding> {
+async function examineModel(access: ProjectAccess, { settings }: Project, model: string): Promise<Outcome> {
   await requireKey(access.credentials, model);
   const path = access.places.run(`doctor-${randomId()}`);
   const journal = new RunJournal(path, access.credentials.mask);
@@ -72,7 +72,7 @@ async function examineModel(access: ProjectAccess, { settings }: Project, model:
   return ok(`${model} answers, with a window of ${(await access.profiles.known(model)).window} tokens`);
 }
 
-async function examineAgent(services: Services, model: string): Promise<Finding> {
+async function examineAgent(services: Services, model: string): Promise<Outcome> {
   const { tryAgent } = await import('../../run/acp/trial');
   return ok(await tryAgent(services, model, await branchTip(services)));
 }
@@ -84,8 +84,8 @@ export async function examine(
   onResult?: (checkup: Checkup) => void,
 ): Promise<Checkup[]> {
   const checkups: Checkup[] = [];
-  async function attempt(name: string, trial: () => Promise<Finding> | Finding): Promise<boolean> {
-    const failure = (error: unknown): Finding => ({
+  async function attempt(name: string, trial: () => Promise<Outcome> | Outcome): Promise<boolean> {
+    const failure = (error: unknown): Outcome => ({
       state: 'failed',
       detail: messageOf(error),
       remedy: error instanceof UserError ? error.next : undefined,
@@ -112,7 +112,7 @@ export async function examine(
       test_cmd: settings.testCmd,
     };
     for (const [key, command] of Object.entries(commands)) {
-      const offer: Finding = {
+      const offer: Outcome = {
         state: 'warning',
         detail: 'not set',
         remedy: `Add \`${key}: ${detected[key]}\` to REINS.md.`,

@@ -41,7 +41,7 @@ export const isProject = async (store: NoteStore): Promise<boolean> =>
 
 /** A project's folders are kept out of workspaces, so code that lives in one would go missing. */
 async function requireFreeFolders(store: NoteStore): Promise<void> {
-  for (const folder of [...OWN_FOLDERS, 'tasks']) {
+  for (const folder of [...OWN_FOLDERS, 'tasks', 'decisions']) {
     const code = (await store.list(folder)).find(({ path }) => !/\.(md|png|jpe?g|svg|pdf)$/i.test(path));
     if (!code) continue;
     throw new UserError(
