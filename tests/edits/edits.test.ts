@@ -38,6 +38,8 @@ describe('replaceText', () => {
       '\tif a {\r\n\t\tif c {\r\n\t\t\tb()\r\n\t\t}\r\n\t}\r\n',
     ],
     ['an empty file', '', '', 'a\n', 'a\n'],
+    ['joined lines', 'f() {\r\n  a - b;\r\n}', 'f() { a - b; }', 'f() { a + b; }', 'f() {\r\n  a + b;\r\n}'],
+    ['an addition to joined lines', '{\n  🙂;\n}\n', '{\n  🙂;}', '{\n  🙂.b();}', '{\n  🙂.b();\n}\n'],
   ])('edits %s', (_, file, old, next, expected) => {
     expect(replace(file, old, next)).toEqual(Buffer.from(expected));
   });
@@ -69,7 +71,17 @@ describe('replaceText', () => {
       'lines 2-6:\n2\n3\nfirst\nsecond\nthird',
     ],
     ['text like nothing there', 'abc\n'.repeat(20), 'something else', 'x', 'Read the file'],
-    ['lines that were joined', 'f() {\n  a;\n}\n', 'f() { a; }', 'x', 'Its line breaks or spaces differ'],
+    [
+      'joined lines that change across a break',
+      'f() {\n  a;\n  b;\n}\n',
+      '{ a; b; }',
+      '{ b; a; }',
+      'is not in',
+    ],
+    ['joined lines that occur twice', '{\n  a;\n}\n{\n  a;\n}\n', '{ a; }', '{ b; }', 'is not in'],
+    ['words that the file runs together', 'isvalid\n', 'is valid', 'is invalid', 'is not in'],
+    ['joined lines with a new line', '{\n  a;\n}\n', '{ a; }', '{ a;\nb; }', 'is not in'],
+    ['a comment in a line that was split', 'a; b;\n', 'a;\nb;', 'a; // one\nb;', 'is not in'],
     ['such text, in a short file', 'abc\ndef\n', 'something else', 'x', 'lines 1-2:\nabc\ndef'],
     ['an edit that is made already', 'a\nreturn 0;\n', 'return 1;', 'return 0;', 'already holds the new'],
     ['empty old text', 'a', '', 'b', 'is empty'],

@@ -2,6 +2,7 @@ import { looseMatches, retab } from './indentation';
 import { endingAt, linesOf, positionIn, toLf, withEndingsOf } from './line-endings';
 import { excerpt, nearMiss } from './near-miss';
 import { placeholderIn } from './placeholders';
+import { matchReflowed } from './reflowed';
 import {
   damageIn,
   type Edited,
@@ -15,14 +16,11 @@ import {
 
 const MAX_LISTED = 12;
 const ALREADY_MADE = 'It already holds the new text. If that was your edit, go on or submit. If not: ';
-const REFLOWED = 'Its line breaks or spaces differ, so quote only the line that changes. ';
 
 /** A range of the file's LF text, and what takes its place. */
 type Match = { start: number; end: number; text: string } | Exclude<Edited, { bytes: unknown }>;
 
 const isAscii = (text: string): boolean => !/\P{ASCII}/u.test(text);
-
-const unspaced = (lines: string[]): string => lines.join('').replace(/\s/g, '');
 
 function ambiguous(path: string, lines: number[]): Match {
   const list =
@@ -41,25 +39,24 @@ function exactMatches(source: Source, text: string, old: string): number[] {
 }
 
 /** A model that repeats an edit must hear that it is made, or it goes on to copy the new text over itself. */
-function missing(path: string, lines: string[], wanted: string[], given: string): Match {
+function missing(path: string, text: string, old: string, given: string): Match {
+  const lines = text.split('\n');
   const made = given.trim() !== '' && looseMatches(lines, given.replace(/\n$/, '').split('\n')).length === 1;
-  const closest = nearMiss(lines, wanted);
+  const closest = nearMiss(lines, old.replace(/\n$/, '').split('\n'));
   const next = closest
     ? `Copy it from the closest text, ${closest}`
     : 'Read the file, and copy the text exactly.';
-  const isReflowed = unspaced(lines).includes(unspaced(wanted));
-  const hint = made ? ALREADY_MADE : isReflowed ? REFLOWED : '';
-  const looksMade = given.trim() !== '' && lines.join('\n').includes(given);
-  return { refusal: `The old text is not in ${path}. ${hint}${next}`, looksMade };
+  const looksMade = given.trim() !== '' && text.includes(given);
+  return { refusal: `The old text is not in ${path}. ${made ? ALREADY_MADE : ''}${next}`, looksMade };
 }
 
-/** Matches whole lines whose tabs were typed as spaces. */
-function matchByLines(path: string, text: string, old: string, next: string): Match {
+/** Matches whole lines whose tabs were typed as spaces. Absent if no lines are alike. */
+function matchByLines(path: string, text: string, old: string, next: string): Match | undefined {
   const lines = text.split('\n');
   const ended = old.endsWith('\n');
   const wanted = (ended ? old.slice(0, -1) : old).split('\n');
   const [first, ...others] = looseMatches(lines, wanted);
-  if (first === undefined) return missing(path, lines, wanted, next);
+  if (first === undefined) return undefined;
   if (others.length > 0)
     return ambiguous(
       path,
@@ -86,9 +83,12 @@ function findMatch(path: string, source: Source, old: string, next: string): Mat
       starts.map((start) => linesOf(text.slice(0, start)).length),
     );
   const [start] = starts;
-  return start === undefined
-    ? matchByLines(path, text, old, next)
-    : { start, end: start + old.length, text: next };
+  if (start !== undefined) return { start, end: start + old.length, text: next };
+  return (
+    matchByLines(path, text, old, next) ??
+    (source.legacy ? undefined : matchReflowed(text, old, next)) ??
+    missing(path, text, old, next)
+  );
 }
 
 function objection(path: string, source: Source, old: string, next: string): string | undefined {
