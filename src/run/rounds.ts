@@ -1,6 +1,6 @@
 import { EnvironmentError } from '../domain/errors';
 import { describeFinding, type Finding } from '../domain/finding';
-import { plural } from '../domain/text';
+import { asSentence, plural } from '../domain/text';
 import { runGates } from '../gates/pipeline';
 import { type EventOf, type Round, roundsUsed } from '../state/run-record';
 import { Halted } from './endings';
@@ -59,7 +59,7 @@ export async function judge(run: Run, round: number, summary: string): Promise<J
 export function summarise(findings: Finding[]): string {
   const [first, ...others] = findings;
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  return first ? `${describeFinding(first)}${more}` : '';
+  return first ? asSentence(`${describeFinding(first)}${more}`) : '';
 }
 
 /** How many judged rounds before the last had the same tree as it. */

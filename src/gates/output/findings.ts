@@ -84,9 +84,9 @@ const nodesOwnLines = /^node:[\w/]+:\d+\n.*\n\s*\^+$\n?|^Node\.js v[\d.]+$/gm;
 
 /** For output that no reader explains: its head and tail, without the frames of other people's code. */
 export function excerptOf(lines: string[], location: string): Finding {
-  const own = lines.filter((line) => {
+  const own = lines.filter((line, at) => {
     const frame = scriptFrame(line);
-    return !frame || isOwn(frame);
+    return !frame || (isOwn(frame) && line !== lines[at - 1]);
   });
   const told = withoutChatter(own);
   const shown = told.some((line) => !line.startsWith('> ')) ? told : own;

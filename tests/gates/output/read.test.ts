@@ -112,8 +112,8 @@ describe('real output', () => {
 
   it('opens an uncaught error with its message', () => {
     const output =
-      'node:internal/modules/run_main:123\n    triggerUncaughtException(\n    ^\n\nError: no\n\nNode.js v20.1.0\n';
-    expect(readOutput(output, 1).findings[0].actual).toBe('Error: no');
+      'node:internal/modules/run_main:123\n    triggerUncaughtException(\n    ^\n\nError: no\n    at f (a.js:1:2)\n    at f (a.js:1:2)\n\nNode.js v20.1.0\n';
+    expect(readOutput(output, 1).findings[0].actual).toBe('Error: no\n    at f (a.js:1:2)');
   });
 });
 
