@@ -47,9 +47,9 @@ const NAMED = [
 ];
 
 const block = (query: string) => `\`\`\`reins\n${query}\n\`\`\`\n`;
+/** No `import` rule: its count waits until all the code is parsed, which `scan` times. */
 const NOTES = {
-  'FORBIDDEN.md':
-    '- pattern: `\\bdebugger\\b`\n- import: `lodash`\n- path: `src/p0/m1.js`\n- Add no global state.\n',
+  'FORBIDDEN.md': '- pattern: `\\bdebugger\\b`\n- path: `src/p0/m1.js`\n- Add no global state.\n',
   'manual/board.md': block('status: todo, done'),
   'manual/table.md': block('view: table\nonly: ready'),
 };

@@ -48,7 +48,7 @@ export class LiveProject {
   }
 
   cardAt(path: string): Card | undefined {
-    return this.state.phase === 'ready'
+    return this.state.phase === 'ready' && isWithin(path, this.state.board.project.settings.tasksFolder)
       ? this.state.board.cards.find(({ task }) => task.path === path)
       : undefined;
   }
