@@ -79,6 +79,18 @@ const withoutWriters = loader(
   () => 'export default function unused() {}',
 );
 
+/** The XML parser is handed a decoder, so it never builds its own, which would vet a document's entities. */
+const withoutEntityVetting = loader('no-vetting', /[\\/]xmlparser[\\/]OrderedObjParser\.js$/, async (path) =>
+  (await readFile(path, 'utf8')).replace(/^import \{ isUnsafe\b.*$/m, ''),
+);
+
+const entityDecoderOnly = loader(
+  'decoder-only',
+  /@nodable[\\/]entities[\\/]src[\\/]index\.js$/,
+  () => `export { default as EntityDecoder, ENTITY_ACTION } from './EntityDecoder.js';
+    export { COMMON_HTML, CURRENCY, XML } from './entities.js';`,
+);
+
 /** What keeps main.js small. */
 export const TRIMS = [
   withoutParsers,
@@ -88,4 +100,6 @@ export const TRIMS = [
   withoutOtherOpenAiApis,
   clientsOnly,
   withoutWriters,
+  withoutEntityVetting,
+  entityDecoderOnly,
 ];
