@@ -33,7 +33,7 @@ test('usage adds up what was spent, and points at the outlier', async () => {
   const cost = (await engine.expenses()).reduce((sum, { spend }) => sum + spend.cost, 0);
   await expect.poll(() => rows('Rounds to pass'), eventually).toEqual(['1 round4 runs', '2 rounds1 run']);
   const figures = await page.locator('.reins-tile-figure').allTextContents();
-  expect(figures).toEqual([`$${cost.toFixed(2)}`, '126k', '25%', '80%', '–']);
+  expect(figures).toEqual([`$${cost.toFixed(4)}`, '126k', '25%', '80%', '–']);
   await expectSound(host, 'usage');
 
   await page.getByLabel('Measure').selectOption('Tokens');
