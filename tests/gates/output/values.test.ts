@@ -36,6 +36,11 @@ it('labels the values of a loose comparison', () => {
 
 it.each([
   ['the test, not its helper', ['check (test/helpers.js:3:1)', 'test/a.test.js:9:1'], 'test/a.test.js:9'],
+  [
+    'the caller of evaluated code',
+    ['eval (eval at build (src/a.js:3:1), <anonymous>:67:13)', 'test/a.test.js:9:1'],
+    'test/a.test.js:9',
+  ],
   ['the code that threw', ['add (src/a.js:3:1)', 'test/a.test.js:9:1'], 'src/a.js:3'],
   [
     'the assertion, not the loop around it',
