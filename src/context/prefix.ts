@@ -13,7 +13,7 @@ export const promptsOf = ({ prompts }: Project): Record<'implement' | 'summary',
 /** A limit that is first heard of in a rejection costs a round. */
 function limitsOf({ settings: { maxComplexity, coverage } }: Project): string {
   const covered = coverage ? ` Tests must cover ${coverage}% of changed lines.` : '';
-  return `A function may have at most ${maxComplexity - 1} branches (if, loop, case, &&, ||), and may not copy another.${covered}`;
+  return `A function may have at most ${maxComplexity - 1} branches (if, loop, case, catch, ?:, &&, ||, ??), and may not copy another.${covered}`;
 }
 
 /** What every task of a project begins with. */

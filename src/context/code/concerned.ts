@@ -3,6 +3,7 @@ import type { TreeEntry } from '../../domain/change';
 import { groupBy } from '../../domain/collections';
 import { cleanPath, isTestPath, matcherOf, type PathMatcher } from '../../domain/paths';
 import { isOwnFile, targetsOf } from '../../repo/code/source-tree';
+import { termsOf } from '../../vault/search/terms';
 import type { Assembly } from '../assembly';
 import { type FileFinder, isCode, type Lead } from './finder';
 import { usesOf } from './focus';
@@ -14,6 +15,7 @@ const FEW_FILES = 3;
 /** Up to this many files, finding costs little enough to be done even when the task names one. */
 const SMALL_REPOSITORY = 400;
 const MOST_FOUND = 9;
+const MOST_ALIKE = 2;
 /** A file is sent only if it is within so many points of the best, and scores this share of it. */
 const CLOSE_ENOUGH = { points: 5, share: 0.36 };
 /** A file that scores a point more gets so many times the room. */
@@ -177,6 +179,27 @@ async function addFound(roll: Roll, assembly: Assembly, leads: Lead[]): Promise<
   }
 }
 
+/** A test that imports through an index names no file, but a new function belongs beside those that it is tested with. */
+async function addTestedBeside(roll: Roll, { tree, clues }: Assembly, leads: Lead[]): Promise<void> {
+  if (roll.withRole('change').length > 0) return;
+  const tests = [...(await tree.outlines(roll.withRole('test'))).values()];
+  const imported = new Set(tests.flatMap(({ imports }) => imports.flatMap(({ names }) => names)));
+  const asked = new Set([...clues.names].filter((name) => imported.has(name)).flatMap(termsOf));
+  if (asked.size === 0) return;
+  const isAlike = (name: string): boolean =>
+    imported.has(name) && termsOf(name).some((term) => asked.has(term));
+  for (const { path } of leads.filter((lead) => !roll.concerns.has(lead.path)).slice(0, FEW_FILES)) {
+    const symbols = (await tree.outline(path))?.symbols ?? [];
+    const lines = symbols.flatMap(({ name, kind, line }) =>
+      kind === 'function' && isAlike(name) ? line : [],
+    );
+    if (lines.length === 0) continue;
+    return roll.add(path, 'reference', 'the failing test imports from it', {
+      lines: lines.slice(0, MOST_ALIKE),
+    });
+  }
+}
+
 /** A step that is to write tests has to see how the project writes them, best for the same code. */
 function addExampleTest(roll: Roll, { brief, tree }: Assembly): void {
   if (!/\btests?\b|测试/i.test(brief.step.output) || roll.withRole('test').length > 0) return;
@@ -207,6 +230,7 @@ export async function concernedFiles(assembly: Assembly, finder: FileFinder): Pr
   addNamed(roll, assembly, isEditable);
   const leads = await findMore(roll, assembly, finder, isEditable);
   await addFound(roll, assembly, leads);
+  await addTestedBeside(roll, assembly, leads);
   addExampleTest(roll, assembly);
   addExampleRecords(roll, assembly);
   const runnersUp = leads.map(({ path }) => path).filter((path) => !roll.concerns.has(path));

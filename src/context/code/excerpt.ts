@@ -31,17 +31,20 @@ export class Excerpt {
     return this.shown.size === this.file.lines.length;
   }
 
-  has({ line, endLine }: LineRange): boolean {
+  has(range: LineRange): boolean {
+    const { line, endLine } = this.file.withoutManual(range);
     for (let at = line; at <= endLine; at++) if (!this.shown.has(at)) return false;
     return true;
   }
 
   /** Shows a range if the allowance, and `most`, have room for it. */
   add(range: LineRange, most = Infinity): boolean {
-    const { line, endLine } = this.file.withoutLooseComments({
-      line: Math.max(1, range.line),
-      endLine: Math.min(this.file.lines.length, range.endLine),
-    });
+    const { line, endLine } = this.file.withoutManual(
+      this.file.withoutLooseComments({
+        line: Math.max(1, range.line),
+        endLine: Math.min(this.file.lines.length, range.endLine),
+      }),
+    );
     const fresh = Array.from({ length: endLine - line + 1 }, (_, at) => line + at).filter(
       (at) => !this.shown.has(at),
     );

@@ -2,10 +2,12 @@ import { pacer } from '../../system/pace';
 import type { Assembly } from '../assembly';
 import type { Concern } from './concerned';
 import { type Excerpt, fileBlock } from './excerpt';
+import { isCode } from './finder';
 import {
   type Sight,
   sliceAskedFor,
   sliceCode,
+  sliceDocument,
   sliceExample,
   sliceFound,
   sliceReference,
@@ -82,10 +84,16 @@ export class FileShow {
     return files;
   }
 
+  /** A document is the task's subject only if no code is. */
+  private slicerOf({ role }: Concern, { sections }: SourceFile): typeof sliceCode {
+    const changesCode = this.concerns.some((other) => other.role === 'change' && isCode(other.path));
+    return role === 'change' && sections.length > 0 && changesCode ? sliceDocument : SLICERS[role];
+  }
+
   private showOne(concern: Concern, file: SourceFile, room: Pick<Sight, 'allowance' | 'spare'>): void {
     const { draft, clues } = this.assembly;
     const { path, role, reason, lines } = concern;
-    const excerpt = SLICERS[role](file, { clues, lines, used: this.used, ...room });
+    const excerpt = this.slicerOf(concern, file)(file, { clues, lines, used: this.used, ...room });
     const isOutlined =
       role === 'found' ? room.allowance > OUTLINED_FROM : role !== 'test' && role !== 'example';
     const text = excerpt.isWhole ? file.text : excerpt.text(isOutlined);

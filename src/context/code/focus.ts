@@ -7,6 +7,7 @@ import { holds, lengthOf, type SourceFile, type Unit } from './source-file';
 const LONGEST_OWNER = 60;
 const LONGEST_FUNCTION = 300;
 const LINES_AROUND = 8;
+const LONGEST_STATEMENT = 6;
 const MANY_OWNERS = 3;
 const BEST_MATCHES = 5;
 const MEMBER = /(?<=\.|::)[\w$]+/g;
@@ -55,10 +56,43 @@ export function calleesOf(excerpt: Excerpt): CodeSymbol[] {
     called.has(name) || (kind === 'method' ? members.has(name) : plain.has(name));
   const shown = file.symbols.filter((symbol) => excerpt.has(symbol));
   const owners = new Set([...shown.map(({ parent }) => parent), ...plain]);
+  const isInTest = ({ line }: CodeSymbol): boolean =>
+    file.units.some((unit) => unit.kind === 'test' && holds(unit, line));
   const direct = file.symbols.filter(
-    (symbol) => symbol.kind !== 'field' && isUsed(symbol) && !isLargeClass(file, symbol),
+    (symbol) => symbol.kind !== 'field' && isUsed(symbol) && !isLargeClass(file, symbol) && !isInTest(symbol),
   );
   return [...meant(direct, owners), ...stateOf(file, called)].filter((symbol) => !excerpt.has(symbol));
+}
+
+/** What subclasses put in place of the shown methods. A method alone would mislead about what runs. */
+export function overridesOf(excerpt: Excerpt): CodeSymbol[] {
+  const { symbols } = excerpt.file;
+  const methods = symbols.filter(({ kind, name }) => kind === 'method' && !CONSTRUCTOR.test(name));
+  return methods
+    .filter((method) => excerpt.has(method))
+    .flatMap(({ name, parent = '' }) => {
+      const isHeir = (owner?: string): boolean =>
+        symbols.some((symbol) => symbol.name === owner && identifiersIn(symbol.signature).has(parent));
+      return methods.filter((other) => other.name === name && !excerpt.has(other) && isHeir(other.parent));
+    });
+}
+
+/** The one method that a file gives to a type of another file is all that it has to say of that type. */
+export function extensionsOf({ symbols }: SourceFile, types: Set<string>): CodeSymbol[] {
+  const methods = symbols.filter(({ kind, parent }) => kind === 'method' && parent && types.has(parent));
+  return methods.filter(
+    (method) =>
+      !symbols.some(({ name }) => name === method.parent) &&
+      !methods.some((other) => other !== method && other.parent === method.parent),
+  );
+}
+
+/** A line with its neighbours, and with the rest of a short statement that it begins. */
+export function surroundingsOf({ lines }: SourceFile, line: number): LineRange {
+  const indentAt = (at: number): number => (lines[at - 1] ?? '').search(/\S/);
+  let endLine = line + 1;
+  while (endLine - line <= LONGEST_STATEMENT && indentAt(endLine) > indentAt(line)) endLine++;
+  return { line: line - 1, endLine: endLine - line > LONGEST_STATEMENT ? line + 1 : endLine };
 }
 
 const functionAt = (file: SourceFile, line: number): CodeSymbol | undefined =>

@@ -8,6 +8,7 @@ const MOST_NAMES = 36;
 const MOST_SIGNATURES = 10;
 /** Each gap names so many things, whatever the others have taken. */
 const LEAST_NAMES = 3;
+const MOST_HEADINGS = 8;
 const LONGEST_TITLE = 40;
 
 const contains = (outer: LineRange, { line, endLine }: LineRange): boolean =>
@@ -46,11 +47,19 @@ export class GapLabels {
         gap,
       ),
       ...(values.length > 0 ? [`values: ${values.map((value) => this.labelOf(value)).join(', ')}`] : []),
-      ...titles.map((title) => `"${clip(title, LONGEST_TITLE)}"`),
+      ...[...titles, ...this.headingsIn(gap)].map((title) => `"${clip(title, LONGEST_TITLE)}"`),
     ];
     const more = inside.length - told.length + tests.length - titles.length;
     if (labels.length === 0) return more > 0 ? `: ${plural(more, 'test')}` : '';
     return `: ${[...new Set(labels), ...(more > 0 ? [`${more} more`] : [])].join('; ')}`;
+  }
+
+  /** Those of the highest level that the gap holds. */
+  private headingsIn(gap: LineRange): string[] {
+    const inside = this.file.sections.filter(({ line }) => holds(gap, line));
+    const top = inside.reduce((least, { level }) => Math.min(least, level), Infinity);
+    const highest = inside.filter(({ level }) => level <= Math.max(top, 2));
+    return highest.slice(0, MOST_HEADINGS).map(({ title }) => title);
   }
 
   private labelOf(symbol: CodeSymbol): string {

@@ -1,6 +1,7 @@
 import { groupBy } from '../../domain/collections';
 import type { CodeSymbol, FileOutline } from '../../repo/code/outline';
 import { targetsOf } from '../../repo/code/source-tree';
+import { termsOf } from '../../vault/search/terms';
 import type { Assembly } from '../assembly';
 import { identifiersIn } from '../clues';
 import { headed } from '../instructions';
@@ -10,6 +11,7 @@ import { lengthOf } from './source-file';
 /** Each file costs a parse, so a barrel or a large package is followed only so far. */
 const MOST_FILES = 24;
 const MOST_SIGNATURES = 16;
+const MOST_UNUSED = 2;
 const MOST_TOKENS = 500;
 /** A type of up to so many lines is given in full: its fields are its signature. */
 const SHORT_TYPE = 14;
@@ -30,6 +32,21 @@ function importsIn({ tree }: Assembly, shown: Shown[]): Map<string, Set<string>>
       }
     }
   }
+  return wanted;
+}
+
+/** What the imported files also offer for what the task asks: `wrapText`, if lines are to be wrapped. */
+async function withOffers(
+  { tree, clues }: Assembly,
+  wanted: Map<string, Set<string>>,
+): Promise<Map<string, Set<string>>> {
+  const asked = new Set(termsOf(clues.request));
+  const isAsked = (name: string): boolean => /^[a-z]/.test(name) && asked.has(termsOf(name)[1] ?? '');
+  const outlines = await tree.outlines([...wanted.keys()].slice(0, MOST_FILES));
+  const offers = [...outlines].flatMap(([path, { surface }]) =>
+    surface.flatMap(({ name }) => (isAsked(name) && !wanted.get(path)?.has(name) ? { path, name } : [])),
+  );
+  for (const { path, name } of offers.slice(0, MOST_UNUSED)) wanted.get(path)?.add(name);
   return wanted;
 }
 
@@ -81,7 +98,10 @@ export async function addSignatures(assembly: Assembly, shown: Shown[]): Promise
   const editable = shown.filter(isEditable);
   const focal =
     editable.length > 0 ? editable : shown.filter(({ concern }) => concern.role === 'found').slice(0, 1);
-  const queue = [...(await declarersOf(assembly, shown)), ...importsIn(assembly, focal)];
+  const queue = [
+    ...(await declarersOf(assembly, shown)),
+    ...(await withOffers(assembly, importsIn(assembly, focal))),
+  ];
   const used = new Set(focal.flatMap(({ excerpt }) => [...excerpt.identifiers(), 'constructor', '__init__']));
   const told = new Set<string>();
   const floor = draft.room - MOST_TOKENS;

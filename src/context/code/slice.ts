@@ -2,15 +2,36 @@ import type { LineRange } from '../../repo/code/outline';
 import { termsOf } from '../../vault/search/terms';
 import type { Clues } from '../clues';
 import { Excerpt } from './excerpt';
-import { calleesOf, centreOf, declarationsOf, placeOf, stateOf, usedIn, usesOf } from './focus';
+import {
+  calleesOf,
+  centreOf,
+  declarationsOf,
+  extensionsOf,
+  overridesOf,
+  placeOf,
+  stateOf,
+  surroundingsOf,
+  usedIn,
+  usesOf,
+} from './focus';
 import { type Match, matchesOf } from './matches';
 import { holds, lengthOf, type SourceFile } from './source-file';
-import { localsOf, testsNamedIn } from './tests';
+import { casesNamedIn, localsOf, testsNamedIn } from './tests';
 
 /** Tokens up to which a file goes whole. The less that points into it, the likelier a cut costs a request. */
 const WHOLE = { pointed: 500, hinted: 1500, unknown: 8000, test: 300, unknownTest: 2500, reference: 200 };
 /** Tokens for what stands around the place that is pointed to. */
-const AROUND = { callees: 700, alike: 400, uses: 300, imports: 300, words: 500, helpers: 300, tables: 600 };
+const AROUND = {
+  callees: 700,
+  alike: 400,
+  uses: 300,
+  imports: 300,
+  words: 500,
+  helpers: 300,
+  tables: 600,
+  overrides: 300,
+  sections: 1200,
+};
 /** An excerpt of more than this share of its file saves too little. */
 const NEARLY_ALL = 0.7;
 /** They come with a signature in the task, and stand all over a file. */
@@ -30,6 +51,10 @@ export interface Sight {
 
 const smallestFirst = (ranges: LineRange[]): LineRange[] =>
   ranges.toSorted((a, b) => lengthOf(a) - lengthOf(b));
+
+/** What the task names keeps even a long comment, which may have to change with it. */
+const commentsOn = ({ comments }: SourceFile, named: LineRange[]): LineRange[] =>
+  named.flatMap(({ line }) => comments.get(line) ?? []);
 
 function addImports(excerpt: Excerpt, tokens = AROUND.imports): void {
   const { imports } = excerpt.file;
@@ -91,9 +116,15 @@ function addUses(excerpt: Excerpt, { names }: Clues): void {
     !namesakes.some((symbol) => holds(symbol, line)) &&
     (file.lines[line - 1] ?? '').length < 200;
   excerpt.fill(
-    uses.filter(isFresh).map((line) => ({ line: line - 1, endLine: line + 1 })),
+    uses.filter(isFresh).map((line) => surroundingsOf(file, line)),
     AROUND.uses,
   );
+}
+
+function addOverrides(excerpt: Excerpt): void {
+  const limit = excerpt.spent + AROUND.overrides;
+  for (const method of overridesOf(excerpt))
+    if (excerpt.file.tokensOf(method) <= limit - excerpt.spent) excerpt.addBeyond(method, AROUND.overrides);
 }
 
 /** Of a file to be changed: what is pointed to, what that calls, where it is used, and the imports. */
@@ -103,11 +134,12 @@ export function sliceCode(file: SourceFile, { clues, lines, used, allowance, spa
   addPlaces(excerpt, lines);
   excerpt.fill(testsNamedIn(file, clues.failure));
   const named = declarationsOf(file, clues.names);
-  excerpt.fill(named);
+  excerpt.fill([...named, ...commentsOn(file, named)]);
   const isPointed = !excerpt.isEmpty;
   const matches = isPointed ? [] : matchesInCode(file, clues);
   const hinted = usedIn(file, used);
   const isHinted = isPointed || hinted.length > 0;
+  excerpt.fill(extensionsOf(file, clues.words), AROUND.callees);
   // First, since the entry points that a test uses, and what they call, could take all the room.
   excerpt.fill(matches.slice(0, 3), Math.min(AROUND.alike * 2, allowance / 2));
   // A failure's line is often only where the fault shows.
@@ -121,6 +153,7 @@ export function sliceCode(file: SourceFile, { clues, lines, used, allowance, spa
   excerpt.fill(stateOf(file, clues.names));
   excerpt.fill(stateOf(file, used), AROUND.helpers);
   addUses(excerpt, clues);
+  addOverrides(excerpt);
   addImports(excerpt);
   return finished(excerpt, isPointed ? 0 : isHinted ? WHOLE.hinted : WHOLE.unknown);
 }
@@ -132,12 +165,34 @@ export function sliceFound(file: SourceFile, sight: Sight): Excerpt {
   const excerpt = new Excerpt(file, allowance);
   if (excerpt.add(file.whole, WHOLE.unknown)) return excerpt;
   const matches = matchesInCode(file, clues);
-  excerpt.fill(declarationsOf(file, clues.names), allowance / 2);
+  const named = declarationsOf(file, clues.names);
+  excerpt.fill([...named, ...commentsOn(file, named)], allowance / 2);
+  excerpt.fill(extensionsOf(file, clues.words), AROUND.callees);
   excerpt.fill(matches.slice(0, 3));
   const centre = centreOf(file, matches);
   if (centre) excerpt.addBeyond(centre, spare);
   addImports(excerpt, allowance / 8);
   excerpt.fill(matches);
+  addOverrides(excerpt);
+  return finished(excerpt, 0);
+}
+
+/** Of a document that is to tell of a change to code: the sections that the task names, or is most like. */
+export function sliceDocument(file: SourceFile, { clues, lines, allowance }: Sight): Excerpt {
+  const excerpt = new Excerpt(file, allowance);
+  if (excerpt.add(file.whole, WHOLE.hinted)) return excerpt;
+  addPlaces(excerpt, lines);
+  const named = file.sections.filter(({ title }) =>
+    [`# ${title}`, `"${title}"`, `${title} section`].some((words) => clues.request.includes(words)),
+  );
+  for (const section of named) {
+    excerpt.add({ line: section.line - 3, endLine: section.line + 3 });
+    excerpt.add(section, AROUND.sections);
+  }
+  const alike = matchesOf(file, clues)
+    .slice(0, 3)
+    .flatMap((match) => [match, ...file.sections.filter((section) => holds(section, match.endLine))]);
+  excerpt.fill(alike, AROUND.sections);
   return finished(excerpt, 0);
 }
 
@@ -149,7 +204,9 @@ export function sliceTest(file: SourceFile, { clues, lines, allowance }: Sight):
   const inTests = (line: number): boolean => !imports.some((range) => holds(range, line));
   const failing = lines.filter(inTests);
   addPlaces(excerpt, failing);
-  excerpt.fill(testsNamedIn(file, clues.failure));
+  const named = testsNamedIn(file, clues.failure);
+  excerpt.fill(named);
+  if (named.length === 0) excerpt.fill(casesNamedIn(file, clues.failure), AROUND.tables);
   if (excerpt.isEmpty) addPlaces(excerpt, usesOf(file, clues.names).filter(inTests));
   const isPointed = !excerpt.isEmpty;
   if (!isPointed) excerpt.fill(matchesOf(file, clues), allowance / 2);
@@ -181,6 +238,7 @@ export function sliceReference(file: SourceFile, { clues, lines, allowance }: Si
   if (excerpt.add(file.whole, WHOLE.reference)) return excerpt;
   addPlaces(excerpt, lines);
   excerpt.fill(declarationsOf(file, new Set([...clues.names, ...clues.words])));
+  if (lines.length > 0) addImports(excerpt);
   if (!excerpt.isEmpty) return finished(excerpt, 0);
   excerpt.fill(matchesOf(file, clues));
   return finished(excerpt, allowance);

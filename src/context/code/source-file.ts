@@ -5,12 +5,15 @@ import type { CodeSymbol, FileOutline, LineRange } from '../../repo/code/outline
 import { pacer } from '../../system/pace';
 import { termsOf } from '../../vault/search/terms';
 import { commentsIn } from './comments';
+import { isDocument, type Section, sectionsIn } from './documents';
 import { type Counted, counted } from './signals';
 
 const LONGEST_SIGNATURE = 200;
 const LONGEST_PARAGRAPH = 24;
 /** A longer declaration is also offered in paragraphs. */
 const LONGEST_UNIT = 120;
+/** A longer comment is a manual, and does not come along with its declaration. */
+const LONGEST_COMMENT = 24;
 const TEST_CASE = /^\s*(?:await )?(?:(?:Deno\.|t\.)?(?:it|test)\b[\w.]*[(`]|t\.Run\()/;
 const TITLE = /\b(?:it|test|Run)\b[\w.]*\((['"`])(.+?)\1/;
 
@@ -29,6 +32,8 @@ export class SourceFile {
   readonly symbols: CodeSymbol[];
   /** By line. */
   readonly comments: Map<number, LineRange>;
+  /** Of a Markdown file. */
+  readonly sections: Section[];
   private divided?: Unit[];
   private readonly terms = new Map<Unit, Counted>();
 
@@ -39,6 +44,7 @@ export class SourceFile {
   ) {
     this.lines = text.replace(/\n$/, '').split('\n');
     this.comments = commentsIn(this.lines);
+    this.sections = isDocument(path) ? sectionsIn(this.lines) : [];
     this.symbols = outline ? this.withInnerFunctions(outline) : [];
   }
 
@@ -76,6 +82,14 @@ export class SourceFile {
       line: first && first.line < line ? first.endLine + 1 : line,
       endLine: last && endLine < this.lines.length ? last.line - 1 : endLine,
     };
+  }
+
+  /** A declaration without the long comment above it. The whole file stays whole. */
+  withoutManual({ line, endLine }: LineRange): LineRange {
+    const comment = this.comments.get(line);
+    const isManual = comment && lengthOf(comment) > LONGEST_COMMENT && comment.endLine < endLine;
+    const isWhole = line === 1 && endLine === this.lines.length;
+    return { line: isManual && !isWhole ? comment.endLine + 1 : line, endLine };
   }
 
   /** Long texts are not worth counting. */

@@ -1,9 +1,10 @@
 import type { LineRange } from '../../repo/code/outline';
 import { identifiersIn } from '../clues';
 import type { Excerpt } from './excerpt';
-import type { SourceFile } from './source-file';
+import { holds, type SourceFile } from './source-file';
 
 const LOCAL = /^(\s+)(?:const|let|var) ([\w$]+)\b.*=/;
+const PHRASE = /(['"`])(\w[^'"`]{10,200})\1/g;
 
 /** The tests that a failure names. Its place may be in the code under test, or in a helper. */
 export function testsNamedIn(file: SourceFile, failure: string): LineRange[] {
@@ -18,6 +19,18 @@ export function testsNamedIn(file: SourceFile, failure: string): LineRange[] {
     ...titled,
     ...file.symbols.filter(({ name, kind }) => /function|method/.test(kind) && isNamed(name)),
   ];
+}
+
+/** The cases that a helper or a loop makes tests of. A failure's title holds their words, the longest first. */
+export function casesNamedIn(file: SourceFile, failure: string): LineRange[] {
+  const phrases = file.lines.flatMap((text, at) =>
+    [...text.matchAll(PHRASE)].flatMap(([, , phrase = '']) =>
+      phrase.includes(' ') && failure.includes(phrase) ? { phrase, line: at + 1 } : [],
+    ),
+  );
+  return phrases
+    .sort((a, b) => b.phrase.length - a.phrase.length)
+    .flatMap(({ line }) => file.units.find((unit) => unit.kind === 'paragraph' && holds(unit, line)) ?? []);
 }
 
 /** What the shown tests use of the blocks around them, such as the table of cases that they loop over. */
