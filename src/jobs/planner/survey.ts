@@ -39,6 +39,8 @@ const README = /^readme(\.\w+)?$/i;
 const MOST_READ = 6;
 /** A file that scores less than this share of the best is only listed. */
 const CLOSE_ENOUGH = 0.5;
+const LITERAL = /(?<![\w-])(?:\w{3,40}:|--[\w-]{3,40})/g;
+const MOST_QUOTED = 3;
 const MANIFESTS = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod'];
 
 function cluesOf({ text }: Goal): Clues {
@@ -51,6 +53,17 @@ function cluesOf({ text }: Goal): Clues {
     terms: new Map(termsOf(text).map((term) => [term, 1])),
     followers: followersIn(termsOf(text)),
   };
+}
+
+/** The lines of code that hold a scheme or a flag of the goal, such as `data:`. As a word it would say little. */
+function linesQuoted({ path, lines, comments }: SourceFile, goal: string): number[] {
+  if (!isCode(path) || isTestPath(path)) return [];
+  return (goal.match(LITERAL) ?? []).flatMap((literal) => {
+    // With a space after it, it is a key or a parameter.
+    const pattern = new RegExp(`(?<![\\w-])${literal}(?![\\s:]|$)`);
+    const found = lines.flatMap((text, at) => (pattern.test(text) && !comments.has(at + 1) ? at + 1 : []));
+    return found.length <= MOST_QUOTED ? found : [];
+  });
 }
 
 /** The first request of a plan, and any files that the model then asks for. */
@@ -167,7 +180,12 @@ export class Survey {
     const [entry, text] = [shelf.entries.get(path), await shelf.text(path)];
     if (!entry || text === undefined) return '';
     const file = new SourceFile(path, text, await services.code.outline(entry));
-    const excerpt = slice(file, { clues: this.clues, lines: [], used: new Set(), allowance });
+    const excerpt = slice(file, {
+      clues: this.clues,
+      lines: linesQuoted(file, this.clues.request),
+      used: new Set(),
+      allowance,
+    });
     return fileBlock(path, excerpt.text(!isTestPath(path)));
   }
 }
