@@ -77,6 +77,16 @@ it.each([
     hidden: ['about Plugins', '"no heading"'],
   },
   {
+    name: 'where a gap in a guide starts, and how many headings it hides',
+    files: {
+      'a.js': filler(1),
+      'guide.md': GUIDE.replace('## Themes', '### Themes').replace('## Plugins', '### Plugins'),
+    },
+    task: 'Add a mode of rounding.',
+    shown: ['"Themes"; "Licence"; 1 more]'],
+    hidden: [],
+  },
+  {
     name: 'all of a guide that changes alone',
     files: { 'guide.md': GUIDE },
     task: 'Add a mode of rounding.',

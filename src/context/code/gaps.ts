@@ -16,6 +16,13 @@ const contains = (outer: LineRange, { line, endLine }: LineRange): boolean =>
 
 const rank = ({ parent, kind }: CodeSymbol): number => (kind === 'value' ? 2 : Number(!!parent));
 
+/** The first, which tells where the gap starts, and those of the highest level. */
+function headingsOf(sections: SourceFile['sections']): string[] {
+  const top = sections.reduce((least, { level }) => Math.min(least, level), Infinity);
+  const told = sections.filter(({ level }, at) => at === 0 || level <= Math.max(top, 2));
+  return told.slice(0, MOST_HEADINGS).map(({ title }) => title);
+}
+
 /** Says what the gaps of one excerpt hide: declarations, then values, then tests, then how much more. */
 export class GapLabels {
   private readonly hidden: CodeSymbol[];
@@ -41,25 +48,20 @@ export class GapLabels {
     const titles = tests.slice(0, LEAST_NAMES).flatMap((test) => this.file.titleOf(test) ?? []);
     const told = inside.filter((symbol, at) => this.named.has(symbol) || at < LEAST_NAMES);
     const values = told.filter(({ kind }) => kind === 'value');
+    const sections = this.file.sections.filter(({ line }) => holds(gap, line));
+    const headings = headingsOf(sections);
     const labels = [
       ...this.declarations(
         told.filter(({ kind }) => kind !== 'value'),
         gap,
       ),
       ...(values.length > 0 ? [`values: ${values.map((value) => this.labelOf(value)).join(', ')}`] : []),
-      ...[...titles, ...this.headingsIn(gap)].map((title) => `"${clip(title, LONGEST_TITLE)}"`),
+      ...[...titles, ...headings].map((title) => `"${clip(title, LONGEST_TITLE)}"`),
     ];
-    const more = inside.length - told.length + tests.length - titles.length;
+    const more =
+      inside.length - told.length + tests.length - titles.length + sections.length - headings.length;
     if (labels.length === 0) return more > 0 ? `: ${plural(more, 'test')}` : '';
     return `: ${[...new Set(labels), ...(more > 0 ? [`${more} more`] : [])].join('; ')}`;
-  }
-
-  /** Those of the highest level that the gap holds. */
-  private headingsIn(gap: LineRange): string[] {
-    const inside = this.file.sections.filter(({ line }) => holds(gap, line));
-    const top = inside.reduce((least, { level }) => Math.min(least, level), Infinity);
-    const highest = inside.filter(({ level }) => level <= Math.max(top, 2));
-    return highest.slice(0, MOST_HEADINGS).map(({ title }) => title);
   }
 
   private labelOf(symbol: CodeSymbol): string {
