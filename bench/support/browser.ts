@@ -12,6 +12,12 @@ export async function longestTask(browser, page, action: () => Promise<unknown>)
     categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'],
   });
   await action();
+  // The main thread is known by a layout, which a step that had nothing left to do would not cause.
+  await page.evaluate(() => {
+    const mark = document.body.appendChild(document.createElement('span'));
+    mark.getBoundingClientRect();
+    mark.remove();
+  });
   await page.waitForTimeout(500);
   const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
   const { pid, tid } = traceEvents.find(({ name }) => name === 'Layout');
