@@ -112,5 +112,6 @@ test('a large project shows a neighbourhood, and any task can be found and opene
     .toEqual(['Step 118', 'Step 119', 'Step 120', 'Step 121', 'Step 122']);
   await host.screenshot('graph-focus');
   await page.locator('.reins-node[aria-pressed="true"]').press('Enter');
-  expect(await page.getByLabel('Note', { exact: true }).inputValue()).toContain('# Step 120');
+  const note = page.getByLabel('Note', { exact: true });
+  await expect.poll(() => note.inputValue(), eventually).toContain('# Step 120');
 });

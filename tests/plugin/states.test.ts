@@ -20,8 +20,10 @@ test('every view says why its project cannot be read, and recovers', async () =>
   }
   await page.getByRole('button', { name: 'Close tab' }).last().click();
   await expectSound(host, 'failure');
+  await tryAgain.waitFor();
   unlinkSync(env.REINS_HOME);
-  await tryAgain.click();
+  // The view also recovers by itself, and may have taken the button away already.
+  await tryAgain.evaluateAll((buttons) => buttons.forEach((button) => button.click()));
   await view.getByRole('button', { name: 'Scan without a model' }).waitFor();
   await host.command('open-flows');
   await view.getByText('reproduce').waitFor();
