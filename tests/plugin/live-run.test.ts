@@ -36,6 +36,8 @@ test('a run is followed, stopped, answered, steered and opened by hand', async (
   await page.getByRole('status').getByText(`Plus or minus? ${MARKUP}`).waitFor();
   await timeline.getByText('read src/add.js').click();
   await timeline.getByText('return a - b;').waitFor();
+  const fontOf = (locator) => locator.evaluate((element) => getComputedStyle(element).fontFamily);
+  expect(await fontOf(timeline.getByText('read src/add.js'))).toContain('monospace');
   await expectSound(host, 'run-question');
   await page.getByLabel('Your answer').fill('Plus, please.');
   await click('Answer');
