@@ -1,8 +1,8 @@
-import { rmSync, symlinkSync, unlinkSync } from 'node:fs';
+import { renameSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { edit, reply, submit, write } from '../support/model-server';
-import { git } from '../support/scratch';
+import { git, scratch } from '../support/scratch';
 import { ADD_TASK, mend, openProject, task } from './project';
 import { beside, eventually, expectSound, openQuietly } from './views';
 
@@ -33,9 +33,13 @@ test('every view says why its project cannot be read, and recovers', async () =>
   await view.getByRole('button', { name: 'See what it needs' }).click();
   await allow();
   await view.getByText('Nothing is uncommitted').waitFor();
-  rmSync(join(repo, '.git'), { recursive: true });
+  const aside = join(scratch(), '.git');
+  renameSync(join(repo, '.git'), aside);
   await view.getByRole('button', { name: 'Check again' }).click();
   await tryAgain.waitFor();
+  renameSync(aside, join(repo, '.git'));
+  await tryAgain.click();
+  await view.getByText('Nothing is uncommitted').waitFor();
 });
 
 test('a change that is approved before the one it stands on waits quietly, and then lands', async () => {
