@@ -7,6 +7,7 @@ import { isPending, type Status, type Task, type TaskDraft, type ScannedTask } f
 import { toText } from '../domain/text';
 import { createTask } from './create-task';
 import { refusal, withKeys } from './edit-keys';
+import { TaskGraph } from './graph/task-graph';
 import { wordFor } from './notes/dialect';
 import { fold } from './notes/links';
 import { constraintsOf } from './notes/sections';
@@ -74,10 +75,11 @@ export class Vault {
     return { ...scannedTask(scan, note), body, constraints: await constraintsOf(body) };
   }
 
-  /** The tasks that could still run, as the last scan found them. It reads no note. */
-  async pendingTasks(): Promise<ScannedTask[]> {
+  /** The tasks that could still run, of `ids` or of all, as the last scan found them. It reads no note. */
+  async pendingTasks(ids?: string[]): Promise<ScannedTask[]> {
     const { scan } = this.state ?? (await this.rescan());
-    const tasks = await mapInSlices(scan.notes, (note) => scannedTask(scan, note));
+    const notes = ids?.flatMap((id) => scan.notes[TaskGraph.of(scan.tasks).positionOf(id)] ?? []);
+    const tasks = await mapInSlices(notes ?? scan.notes, (note) => scannedTask(scan, note));
     return tasks.filter(({ broken, status }) => !broken && isPending(status));
   }
 

@@ -28,7 +28,7 @@ test.each([
   expect(problems).toEqual(broken.map(() => expect.stringContaining(cause)));
 });
 
-test('order, dependents and the critical path', async () => {
+test('order, dependents and the remaining path', async () => {
   const keys = {
     a: 'status: done',
     b: 'depends_on: a',

@@ -10,7 +10,7 @@ const FORMAT = '--format=%H%n%s%n%(trailers:key=Reins-Task,valueonly,separator=%
 export async function landingOf(services: Services, id: string): Promise<string> {
   const own = services.queue.state.landedRun(id)?.landed?.commit;
   if (own) return own;
-  const flags = ['-z', '--no-show-signature', '--fixed-strings', `--grep=Reins-Task: ${id}`, FORMAT];
+  const flags = ['-z', '--fixed-strings', `--grep=Reins-Task: ${id}`, FORMAT];
   const log = await services.repo.git(['log', ...flags, await branchTip(services), '--']);
   const commits = log.split('\0').map((entry) => entry.split('\n'));
   const [commit, subject] = commits.find(([, , task]) => task === id) ?? [];

@@ -37,17 +37,7 @@ const FORMAT = '--format=%H%n%as%n%s%n%(trailers:key=Reins-Task,valueonly,separa
 /** The newest commit of each task that touched the path. A file is followed through renames. */
 async function fromCommits(repo: Repository, tip: string, path: string): Promise<TaskBehind[]> {
   const follow = (await repo.entry(tip, path)) ? ['--follow'] : [];
-  const log = await repo.git([
-    '--literal-pathspecs',
-    'log',
-    '-z',
-    '--no-show-signature',
-    ...follow,
-    FORMAT,
-    tip,
-    '--',
-    path,
-  ]);
+  const log = await repo.git(['--literal-pathspecs', 'log', '-z', ...follow, FORMAT, tip, '--', path]);
   const commits = log.split('\0').flatMap((entry): TaskBehind[] => {
     const [commit, date, title = '', id, ...body] = entry.split('\n');
     const summary = /^Summary: (.*)/m.exec(body.join('\n'))?.[1];

@@ -32,7 +32,7 @@ const FORMAT = '--format=%H%n%P%n%ct%n%(trailers:key=Reins-Task,valueonly,separa
 
 /** Oldest first. */
 async function recentCommits({ services, commit }: Subject): Promise<Commit[]> {
-  const flags = ['-z', `-${MOST_COMMITS}`, '--no-merges', '--no-show-signature', '--reverse', FORMAT];
+  const flags = ['-z', `-${MOST_COMMITS}`, '--no-merges', '--reverse', FORMAT];
   const log = await services.repo.git(['log', ...flags, commit, '--']);
   return log.split('\0').flatMap((entry) => {
     const [id = '', parent, seconds, task = ''] = entry.split('\n');

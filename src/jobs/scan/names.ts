@@ -1,4 +1,4 @@
-import { groupBy } from '../../domain/collections';
+import { addTo, groupBy } from '../../domain/collections';
 import { plural } from '../../domain/text';
 import type { FileOutline } from '../../repo/code/outline';
 import { ecosystemOfFile } from '../../repo/code/source-tree';
@@ -104,11 +104,8 @@ export async function nameFindings({ tree, maintained }: Subject): Promise<ScanF
   for (const paths of groupBy(maintained, ecosystemOfFile).values()) {
     const byMeaning = new Map<string, Naming[]>();
     for (const [path, outline] of await tree.outlines(paths)) {
-      for (const naming of outline.generated ? [] : namingsIn(path, outline)) {
-        const alike = byMeaning.get(naming.meaning) ?? [];
-        alike.push(naming);
-        byMeaning.set(naming.meaning, alike);
-      }
+      for (const naming of outline.generated ? [] : namingsIn(path, outline))
+        addTo(byMeaning, naming.meaning, naming);
       await pace();
     }
     for (const alike of byMeaning.values()) {

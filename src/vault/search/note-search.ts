@@ -4,6 +4,7 @@ import { clip, oneLine, toText } from '../../domain/text';
 import { pacer } from '../../system/pace';
 import { MAX_NOTE_BYTES } from '../notes/note';
 import { isConflictCopy, isContent } from '../scan/file-kinds';
+import { mapInSlices } from '../slices';
 import type { NoteFile, NoteStore } from '../store';
 import { Listing } from './listing';
 import { readShareable, type SharedNote, titleIn } from './shareable';
@@ -144,11 +145,6 @@ const withoutKeys = (text: string): string =>
   text.replace(/^\s*---[^]{0,2000}?\n---/, (block) => block.replace(/^(?:commit|log):.*|^[\w-]+:/gm, ''));
 
 async function likeliestFirst(files: NoteFile[], terms: Set<string>): Promise<NoteFile[]> {
-  const pace = pacer();
-  const fits = [];
-  for (const file of files) {
-    fits.push({ file, fit: overlap(file.path, terms) });
-    await pace();
-  }
+  const fits = await mapInSlices(files, (file) => ({ file, fit: overlap(file.path, terms) }));
   return fits.sort((a, b) => b.fit - a.fit || b.file.modified - a.file.modified).map(({ file }) => file);
 }

@@ -1,3 +1,4 @@
+import { addTo } from '../../domain/collections';
 import type { NoteFile } from '../store';
 import { isHan, rarity, termsOf } from './terms';
 
@@ -61,9 +62,7 @@ export class TextIndex {
     this.total.live += entry.terms;
     for (const [term, count] of counts) {
       const posting = entry.number * PER_NOTE + 2 * Math.min(count, MOST_COUNT) + Number(inTitle.has(term));
-      const list = this.postings.get(term);
-      if (list) list.push(posting);
-      else this.postings.set(term, [posting]);
+      addTo(this.postings, term, posting);
     }
   }
 

@@ -89,9 +89,8 @@ async function queueTasks(services: Services, names: string[] | 'all'): Promise<
   const branch = await landingBranch(services, project);
   const team = await teamOf(services);
   if (team) await requirePushed(services, team, branch);
-  const pending = new Map((await vault.pendingTasks()).map((task) => [task.id, task]));
   const wanted: Wanted[] = [];
-  for (const task of unfinished.flatMap((id) => pending.get(id) ?? [])) {
+  for (const task of await vault.pendingTasks(unfinished)) {
     const isNamed = named.some(({ id }) => id === task.id);
     if (!isNamed && !isWaiting(task)) continue;
     const request = await requestOf(services, task.id, branch, isNamed);

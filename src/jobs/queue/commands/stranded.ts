@@ -9,12 +9,14 @@ import { checkoutNames } from './checkout-names';
 /** Checkouts with edits whose note was renamed or deleted before any run, which leaves nothing to follow it by. */
 async function strandedCheckouts(services: Services): Promise<OpenCheckout[]> {
   const { repo, workspaces, vault, queue } = services;
+  const own = (await workspaces.openCheckouts()).filter(({ owner }) => owner.project === vault.store.root);
+  if (own.length === 0) return [];
+  await queue.catchUp();
+  const graph = TaskGraph.of((await vault.current()).tasks);
   const stranded: OpenCheckout[] = [];
-  for (const checkout of await workspaces.openCheckouts()) {
+  for (const checkout of own) {
     const { name, owner } = checkout;
-    if (owner.project !== vault.store.root) continue;
-    await queue.catchUp();
-    const hasNote = TaskGraph.of((await vault.current()).tasks).get(owner.task) !== undefined;
+    const hasNote = graph.get(owner.task) !== undefined;
     const tasks = [...(hasNote ? [owner.task] : []), ...queue.state.tasks()];
     if (tasks.some((task) => checkoutNames(services, task).includes(name))) continue;
     const hand = await workspaces.handTree(name);
