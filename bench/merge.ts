@@ -3,9 +3,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { reply, submit, write } from '../scripts/support/scripted-model.mjs';
 import { ProjectPlaces } from '../src/state/places';
 import { withLock } from '../src/system/lock';
+import { createFile, fileTask } from './support/file-tasks';
 import { withProject } from './support/project';
 import { commitAll } from './support/scratch';
 
@@ -13,10 +13,7 @@ const [BATCHES = 40] = process.argv.slice(2).map(Number);
 const IDS = [...'abcdefgh'];
 const SUITE = 'echo REGRESSION-RUN; for f in *.txt; do test ! -e "$f.clash" || exit 1; done';
 
-const tasks = Object.fromEntries(
-  IDS.map((id) => [id, [{ verify_cmd: `test -f ${id}.txt` }, `Create ${id}.txt.`]]),
-);
-const script = ({ opening }) => reply(write(/Create (\S+\.txt)/.exec(opening)[1], 'x\n'), submit('Made.'));
+const tasks = Object.fromEntries(IDS.map((id) => [id, fileTask(id)]));
 
 /** Every command that runs leaves a log. */
 function regressionRuns(home: string) {
@@ -37,7 +34,7 @@ for (let batch = 0; batch < BATCHES; batch++) {
   const clashing = IDS.filter((_, index) => bad.includes(batch * IDS.length + index));
   const settings = { test_cmd: SUITE, max_rounds: 1, parallel: 8 };
   await withProject(
-    { files: { 'README.md': 'Hello\n' }, settings, tasks, script },
+    { files: { 'README.md': 'Hello\n' }, settings, tasks, script: createFile },
     async ({ engine, repo, vault, env }) => {
       await engine.settled(await engine.run('all'));
       commitAll(repo, Object.fromEntries([['moved', ''], ...clashing.map((id) => [`${id}.txt.clash`, ''])]));

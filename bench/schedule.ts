@@ -1,5 +1,5 @@
 // Chains of tasks against their ideal schedule: node bench/run.mjs schedule [CHAINS] [SECONDS PER REPLY]
-import { reply, submit, write } from '../scripts/support/scripted-model.mjs';
+import { createFile, fileTask } from './support/file-tasks';
 import { timed } from './support/measure';
 import { requireDone, withProject } from './support/project';
 
@@ -10,18 +10,10 @@ const tasks = {};
 for (let chain = 0; chain < CHAINS; chain++) {
   for (let link = 0; link < LENGTH; link++) {
     const id = `c${chain}-${link}`;
-    const keys = {
-      verify_cmd: `test -f ${id}.txt`,
-      allowed_files: [`${id}.txt`],
-      depends_on: link ? [`c${chain}-${link - 1}`] : [],
-    };
-    tasks[id] = [keys, `Create ${id}.txt.`];
+    tasks[id] = fileTask(id, { depends_on: link ? [`c${chain}-${link - 1}`] : [] });
   }
 }
-const script = ({ opening }) => ({
-  ...reply(write(/Create (\S+\.txt)/.exec(opening)[1], 'x\n'), submit('Made.')),
-  delayMs: SECONDS * 1000,
-});
+const script = (request) => ({ ...createFile(request), delayMs: SECONDS * 1000 });
 
 for (const merge of ['review', 'auto']) {
   await withProject(

@@ -1,4 +1,4 @@
-// Every view of the released plugin in the test host, on a small project and on one at the limit of 100,000 tasks:
+// Every view of the released plugin in the test host, on a small project and on one just under the limit of 100,000 tasks:
 // the time to its first content, and the longest main-thread task. `node bench/run.mjs views [small|huge]`
 // The figures include the host's own work: its bridge to Node, and its imitation of the vault.
 import { join } from 'node:path';
@@ -11,7 +11,7 @@ import { stepsOn } from './views/steps';
 const GOAL = 50;
 const SIZES = {
   small: { tasks: 20, runs: 5, lines: 2000 },
-  huge: { tasks: 100_000, runs: 3000, lines: 2_000_000 },
+  huge: { tasks: 99_900, runs: 3000, lines: 2_000_000 },
 };
 
 /** Runs in the page. */
@@ -36,7 +36,7 @@ try {
   )) {
     await withFullProject(amounts, async (project) => {
       const { page, close } = await host.startHost(browser, build, optionsFor(project));
-      for (const [name, { prepare, follows, act, shown }] of Object.entries(stepsOn(page, project.vault))) {
+      for (const [name, { prepare, follows, act, shown }] of Object.entries(stepsOn(page, project))) {
         if (!follows) await page.evaluate(closeTabs);
         await prepare?.();
         let ms: number;

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 export const remove = (folder: string) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 
@@ -21,6 +22,9 @@ export function writeAll(folder: string, files: Record<string, string>) {
     writeFileSync(join(folder, path), text);
   }
 }
+
+/** A note that was saved a moment ago is never cached. */
+export const letNotesSettle = () => setTimeout(3000);
 
 export function git(cwd: string, ...args: string[]) {
   const settings = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];

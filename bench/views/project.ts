@@ -1,8 +1,7 @@
-import { setTimeout } from 'node:timers/promises';
-import { reply, submit, write } from '../../scripts/support/scripted-model.mjs';
+import { createFile, fileTask } from '../support/file-tasks';
 import { writeHistory } from '../support/history';
 import { engineOn, modules, withProject } from '../support/project';
-import { commitAll, writeAll } from '../support/scratch';
+import { commitAll, letNotesSettle, writeAll } from '../support/scratch';
 
 export interface Size {
   tasks: number;
@@ -32,14 +31,12 @@ function backlog(count: number) {
   });
 }
 
-const creating = (id: string, keys = {}) => [
-  id,
-  [{ verify_cmd: `test -f ${id}.txt`, allowed_files: [`${id}.txt`], ...keys }, `# Create ${id}.txt`],
-];
+const creating = (id: string, keys = {}) => [id, fileTask(id, keys)];
 const PLANNED = { status: 'draft', tags: ['plan/forms'] };
 const NAMED = [
   creating('original'),
   creating('waiting'),
+  creating('next'),
   creating('fresh', { allowed_files: ['src/p0/m7.js'] }),
   creating('first', PLANNED),
   creating('second', { ...PLANNED, depends_on: ['first'] }),
@@ -47,17 +44,11 @@ const NAMED = [
 ];
 
 const block = (query: string) => `\`\`\`reins\n${query}\n\`\`\`\n`;
-/** No `import` rule: its count waits until all the code is parsed, which `scan` times. */
 const NOTES = {
   'FORBIDDEN.md': '- pattern: `\\bdebugger\\b`\n- path: `src/p0/m1.js`\n- Add no global state.\n',
   'manual/board.md': block('status: todo, done'),
   'manual/table.md': block('view: table\nonly: ready'),
 };
-
-function script({ opening }) {
-  const [, path] = /Create (\S+\.txt)/.exec(opening) ?? [];
-  return path ? reply(write(path, 'x\n'), submit('Made.')) : { text: 'OK' };
-}
 
 /**
  * A project in which every view has something to show, for as long as `use` takes. Its runs and its scan are made
@@ -65,7 +56,7 @@ function script({ opening }) {
  */
 export function withFullProject({ tasks, runs, lines }: Size, use) {
   return withProject(
-    { files: modules(FIRST_LINES), tasks: Object.fromEntries(NAMED), script },
+    { files: modules(FIRST_LINES), tasks: Object.fromEntries(NAMED), script: createFile },
     async (project) => {
       const { engine, vault, repo, env } = project;
       writeAll(vault, NOTES);
@@ -80,8 +71,7 @@ export function withFullProject({ tasks, runs, lines }: Size, use) {
       await later.scan({ model: false });
       writeAll(vault, Object.fromEntries(backlog(tasks - runs - NAMED.length)));
       commitAll(repo, { ...modules(lines), 'README.md': 'Grown.\n' });
-      // A note that was saved a moment ago is never cached.
-      await setTimeout(3000);
+      await letNotesSettle();
       await later.refresh();
       await later.close();
       writeAll(repo, { 'src/new.js': 'debugger;\n' });

@@ -12,7 +12,7 @@ interface Step {
 }
 
 /** Every view, and what is typed into them. */
-export function stepsOn(page, vault: string): Record<string, Step> {
+export function stepsOn(page, { vault, repo }): Record<string, Step> {
   const call = (name: string, ...args: string[]) =>
     page.evaluate(([name, args]) => window.host[name](...args), [name, args]);
   const view = (name: string, shown: Step['shown']) => ({
@@ -33,6 +33,19 @@ export function stepsOn(page, vault: string): Record<string, Step> {
     follows: true,
     prepare,
     act: () => page.evaluate((selector) => document.querySelector(selector).click(), selector),
+    shown,
+  });
+  const press = (label: string, shown: Step['shown'], prepare?: Step['prepare']) => ({
+    follows: true,
+    prepare,
+    act: () =>
+      page.evaluate(
+        (label) =>
+          [...document.querySelectorAll('button')]
+            .findLast((button) => button.textContent.startsWith(label))
+            .click(),
+        label,
+      ),
     shown,
   });
   const edit = (shown: Step['shown'], title: string) => ({
@@ -77,5 +90,36 @@ export function stepsOn(page, vault: string): Record<string, Step> {
     preview: { follows: true, ...view('context', '.reins-order') },
     'complete a task': typing('.host-editor', '---\ndepends_on: ', 'b', '.suggestion-note'),
     'complete a file': typing('.host-editor', '---\nallowed_files: ', 's', ['.suggestion-item', 'src/']),
+    'a task runs': {
+      prepare: async () => {
+        await page.keyboard.press('Escape');
+        await call('openNote', 'tasks/next.md', 'source');
+        await page.locator('.reins-header-body').waitFor();
+      },
+      act: () => call('command', 'run-task'),
+      shown: ['.reins-header-body button', 'Approve'],
+    },
+    'a task lands': press('Approve', ['.reins-header-body', 'Done']),
+    'new task, its dialog': { act: () => call('command', 'new-task'), shown: '.modal input' },
+    'new task': press('Create', '.reins-header-body', () => page.locator('.modal input').fill('One more')),
+    'guardrails, an import rule': {
+      prepare: () => {
+        writeAll(vault, { 'FORBIDDEN.md': '- import: `lodash`\n' });
+        return page.waitForTimeout(1000);
+      },
+      ...note('FORBIDDEN.md', ['.reins-rules', 'Matches nothing']),
+    },
+    settings: { act: () => call('openSettings'), shown: '.mod-settings input' },
+    'set-up': {
+      prepare: () => page.keyboard.press('Escape'),
+      act: () => call('command', 'set-up'),
+      shown: '.reins-setup input',
+    },
+    'set-up, a repository': typing('.reins-setup input[placeholder]', repo, '/', [
+      '.reins-setup [role="status"]',
+      repo,
+    ]),
+    'set-up, the model': press('Create the project', '.reins-setup select'),
+    'set-up, the first task': press('Skip', '.reins-setup .reins-header-body'),
   };
 }

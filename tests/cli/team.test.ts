@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { addOrigin, githubServer, HOME } from '../github/server';
+import { HOME } from '../github/api';
+import { addOrigin, githubServer } from '../github/server';
 import { reins, startReins } from '../support/cli';
 import { engineOn, fileTask, makeFile, makeProject, nameOf } from '../support/project';
 import { commit, git, read, writeFiles } from '../support/scratch';

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { placeOfRemote } from '../../src/jobs/github/address';
 import { engineOn, makeProject } from '../support/project';
 import { everythingIn, read } from '../support/scratch';
-import { githubServer, HOME, TOKEN } from './server';
+import { HOME, TOKEN } from './api';
+import { githubServer } from './server';
 
 const ISSUE = `${HOME}/issues/7`;
 

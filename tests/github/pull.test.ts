@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { reply, submit, write } from '../support/model-server';
 import { engineOn, fileTask, makeProject, type ProjectOptions } from '../support/project';
 import { commit, git, writeFiles } from '../support/scratch';
-import { addOrigin, githubServer, HOME, TOKEN } from './server';
+import { HOME, TOKEN } from './api';
+import { addOrigin, githubServer } from './server';
 
 async function verified(options: ProjectOptions, before?: (repo: string) => unknown) {
   const script = (_, index) =>

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { addOrigin, githubServer, HOME } from '../github/server';
+import { HOME } from '../github/api';
+import { addOrigin, githubServer } from '../github/server';
 import { git, read, writeFiles } from '../support/scratch';
 import { mend, openProject } from './project';
 
