@@ -7,7 +7,6 @@ import { newTask, taskFromText } from '../ui/writing/new-task';
 import type { Projects } from './projects';
 import { appLanguage, words } from './strings';
 import { VIEWS } from './views/all';
-import { boardView } from './views/board';
 import { showView } from './views/show-view';
 
 const TASK_ACTIONS: Action[] = ['run', 'stop', 'approve', 'reject', 'retry'];
@@ -59,14 +58,13 @@ export function addInProject(
 
 function addViewCommands(plugin: Plugin, projects: Projects): void {
   const language = appLanguage();
-  for (const spec of VIEWS) {
-    const { name, icon, strings } = spec;
+  for (const { name, icon, strings } of VIEWS) {
     const open = (): void => {
       const task = name === 'context' || name === 'run' ? activeTask(projects)?.id : undefined;
       void showView(plugin.app, name, { project: projects.likely(), task });
     };
     plugin.addCommand({ id: `open-${name}`, name: strings[language].command, icon, callback: open });
-    if (spec === boardView) plugin.addRibbonIcon(icon, strings[language].command, open);
+    if (name === 'board') plugin.addRibbonIcon(icon, strings[language].command, open);
   }
   plugin.addCommand({
     id: 'set-up',

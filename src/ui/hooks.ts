@@ -26,6 +26,11 @@ export function useStrings<Strings>(strings: Translated<Strings>): Strings {
   return strings[useHost().language];
 }
 
+let lastId = 0;
+
+/** Preact's `useId` counts from zero in each tree, and every tab and code block is a tree of its own. */
+export const useUniqueId = (): string => useState(() => `reins-${++lastId}`)[0];
+
 /** Draws again only when the part of the project that `select` picks has changed. */
 export function useSelected<Value>(project: LiveProject, select: (state: ProjectState) => Value): Value {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);

@@ -1,29 +1,15 @@
 import { basename } from 'pathe';
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { Activity, Card } from '../../domain/board';
 import { shortCommit } from '../../domain/change';
 import { asKnown, tokensOf } from '../../domain/model';
 import { scopesOverlap } from '../../jobs/queue/schedule';
 import { formatCost, formatTokens } from '../format';
 import { useProject, useSelected, useStrings } from '../hooks';
-import { GateBadge, type Tone } from '../parts/badge';
-import { Icon } from '../parts/icon';
+import { GateBadge } from '../parts/badge';
+import { Fact } from '../parts/fact';
 import { common } from '../strings';
 import { strings } from './strings';
-
-export function Fact(props: {
-  icon: string;
-  tone?: Tone;
-  spin?: boolean;
-  children: ComponentChildren;
-}): VNode {
-  return (
-    <p class="reins-fact" data-tone={props.tone ?? 'neutral'}>
-      <Icon name={props.icon} spin={props.spin} />
-      <span class="reins-fact-text">{props.children}</span>
-    </p>
-  );
-}
 
 function Live({ activity }: { activity: Activity }): VNode {
   const text = useStrings(common);

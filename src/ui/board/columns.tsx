@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Card } from '../../domain/board';
 import { type Priority, type Status, STATUSES } from '../../domain/task';
 import { figure } from '../../reports/figures';
 import { perform } from '../actions';
 import { classes } from '../format';
-import { useProject, useStrings } from '../hooks';
+import { useProject, useStrings, useUniqueId } from '../hooks';
 import { STATUS_LOOKS } from '../parts/badge';
 import { Icon } from '../parts/icon';
 import { common } from '../strings';
@@ -47,7 +47,7 @@ function Column(props: ColumnProps): VNode {
   const { status, count, dragged, onDrag } = props;
   const project = useProject();
   const text = useStrings(common);
-  const titleId = useId();
+  const titleId = useUniqueId();
   const move = dragged && moveTo(status, dragged);
   const drop = (event: DragEvent): void => {
     event.preventDefault();

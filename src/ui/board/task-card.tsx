@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
-import { useId, useMemo } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Card } from '../../domain/board';
 import { classes } from '../format';
-import { useProject, useStrings } from '../hooks';
+import { useProject, useStrings, useUniqueId } from '../hooks';
 import { Badge, STATUS_LOOKS } from '../parts/badge';
+import { Fact } from '../parts/fact';
 import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
 import { common } from '../strings';
 import { CardActions, MenuButton, RunButton, showCardMenu } from './card-controls';
-import { CardFacts, Fact, Spending } from './card-facts';
+import { CardFacts, Spending } from './card-facts';
 import { plainTag } from './filter';
 import { strings } from './strings';
 
@@ -45,7 +46,7 @@ function CardBody({ card, onDrag }: CardProps): VNode {
   const project = useProject();
   const { task } = card;
   // Obsidian would show an `aria-label` as a tooltip.
-  const titleId = useId();
+  const titleId = useUniqueId();
   const problem = card.problems.find(({ severity }) => severity !== 'warning');
   const press = (event: KeyboardEvent & { currentTarget: HTMLElement }): void => {
     if (event.target !== event.currentTarget) return;

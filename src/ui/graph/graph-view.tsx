@@ -5,6 +5,7 @@ import { mapInSlices } from '../../vault/slices';
 import type { ViewProps } from '../frame';
 import { useBoard, useDerived, useLoaded, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
+import { Region } from '../parts/region';
 import { SearchBox } from '../parts/search-box';
 import { Empty, Loading, WhenLoaded } from '../parts/states';
 import { searchFor } from '../search';
@@ -86,7 +87,7 @@ function Graph({ task, relations }: { task?: string; relations: Relations }): VN
         <span class="reins-spacer" />
         <Button label={text.exportCanvas} icon="layout-dashboard" onClick={save} />
       </div>
-      <div class="reins-review-body">
+      <div class="reins-beside">
         <WhenLoaded loaded={loaded}>
           {(layout) => (
             <Picture
@@ -96,13 +97,13 @@ function Graph({ task, relations }: { task?: string; relations: Relations }): VN
             />
           )}
         </WhenLoaded>
-        <div class="reins-evidence reins-graph-panel" role="region" aria-label={text.details} tabIndex={0}>
+        <Region class="reins-aside reins-graph-panel" label={text.details}>
           {matches && <Nodes {...finder} title={text.matches} paths={matches} />}
           {matches?.length === 0 && <p class="reins-muted">{text.noMatches}</p>}
           {node && <Selected {...finder} node={node} focus={() => setFocus(node.path)} />}
           <Overview {...finder} />
           <p class="reins-muted reins-graph-help">{text.picture}</p>
-        </div>
+        </Region>
       </div>
     </>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { classes } from '../format';
-import { useHost, useStrings } from '../hooks';
+import { useHost, useStrings, useUniqueId } from '../hooks';
 import { Button } from '../parts/button';
 import { onKeys } from '../parts/keys';
 import { edgeKey, type Layout, nextTo } from './layout';
@@ -26,7 +26,7 @@ interface PictureProps {
 }
 
 function Edges({ edges, layout, selected }: { edges: Edge[]; layout: Layout; selected?: string }): VNode {
-  const id = useId();
+  const id = useUniqueId();
   return (
     <svg class="reins-edges" width={layout.width} height={layout.height} aria-hidden="true">
       {KINDS.map((kind) => (
@@ -53,7 +53,7 @@ function Legend({ edges }: { edges: Edge[] }): VNode {
   return (
     <ul class="reins-graph-legend">
       {KINDS.filter((kind) => edges.some((edge) => edge.kind === kind)).map((kind) => (
-        <li>
+        <li class="reins-item-title">
           <svg width="22" height="6" aria-hidden="true">
             <path data-edge={kind} d="M0,3H22" />
           </svg>
@@ -125,7 +125,7 @@ export function Picture({ relations, part, layout, start, selected, select, focu
     [part, layout, selected, current],
   );
   return (
-    <div class="reins-graph-pane">
+    <div class="reins-pane reins-graph-pane">
       <div
         ref={pane}
         class="reins-graph"

@@ -10,6 +10,7 @@ import { overviewOf, type Relations, relationsOf } from '../graph/relations';
 import { useBoard, useEngine, useHost, useLoaded, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { NoteLink } from '../parts/note-link';
+import { Region } from '../parts/region';
 import { Select } from '../parts/select';
 import { Empty, WhenLoaded } from '../parts/states';
 import { Estimate, TaskTerms } from './planned-task';
@@ -49,13 +50,13 @@ function Drawing({ plan }: { plan: Plan }): VNode {
     return { relations, part, layout: await host.layOut(part) };
   }, [plan]);
   return (
-    <div class="reins-review-body">
+    <div class="reins-beside">
       <WhenLoaded loaded={loaded}>
         {(drawing) => (
           <Picture {...{ ...drawing, selected, select }} start={plan.tasks[0]?.path} focus={select} />
         )}
       </WhenLoaded>
-      <div class="reins-evidence reins-plan-panel" role="region" aria-label={text.details} tabIndex={0}>
+      <Region class="reins-aside reins-plan-panel" label={text.details}>
         <p class="reins-muted">{text.editHint}</p>
         <NoteLink path={plan.path}>{text.approach}</NoteLink>
         <ol class="reins-stack">
@@ -63,7 +64,7 @@ function Drawing({ plan }: { plan: Plan }): VNode {
             <TaskTerms key={task.path} task={task} selected={task.path === selected} />
           ))}
         </ol>
-      </div>
+      </Region>
     </div>
   );
 }

@@ -11,11 +11,12 @@ import { Badge, StatusBadge } from '../parts/badge';
 import { Button } from '../parts/button';
 import type { Keys } from '../parts/keys';
 import { NoteLink } from '../parts/note-link';
+import { Region, Section } from '../parts/region';
 import { Select } from '../parts/select';
 import { Banner } from '../parts/states';
 import { type Comments, useComments } from './comments';
 import { Diff } from './diff';
-import { Evidence, Section } from './evidence';
+import { Evidence } from './evidence';
 import { IntegrationCheck, useIntegration } from './integration';
 import { strings } from './strings';
 import { give, type Verdict } from './verdicts';
@@ -153,7 +154,7 @@ export function Change({ card, run, change, release, keys }: ChangeProps): VNode
           </Banner>
         </div>
       )}
-      <div class="reins-review-body">
+      <div class="reins-beside">
         <Diff
           key={String(since)}
           files={(since && sinceReview) || files}
@@ -173,12 +174,12 @@ export function Change({ card, run, change, release, keys }: ChangeProps): VNode
             />
           </>
         </Diff>
-        <div class="reins-evidence" role="region" aria-label={text.evidence} tabIndex={0}>
+        <Region class="reins-aside" label={text.evidence}>
           {help && <Shortcuts />}
           <CommentList comments={comments} />
           <Evidence run={run} />
           {canIntegrate && <IntegrationCheck {...integration} />}
-        </div>
+        </Region>
       </div>
     </>
   );

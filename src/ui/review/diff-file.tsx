@@ -54,7 +54,7 @@ export function DiffFile({ own, sheet }: { own: FileRows; sheet: Sheet }): VNode
       {() => (
         <div class="reins-diff-file">
           <h3 class={classes(cursor === index && 'is-current')} data-row={index} tabIndex={-1}>
-            <span class="reins-diff-path">{visible(file.path)}</span>
+            <span>{visible(file.path)}</span>
             {factsOf(file, text).map((fact) => (
               <Badge>{fact}</Badge>
             ))}

@@ -4,6 +4,7 @@ import type { FileDiff } from '../../domain/change';
 import { useHost, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import type { Keys } from '../parts/keys';
+import { Region } from '../parts/region';
 import { Empty } from '../parts/states';
 import { type Anchor, anchorOf, type Comments, isAt } from './comments';
 import { DiffFile, Size } from './diff-file';
@@ -99,7 +100,7 @@ export function Diff({ files, split, comments, keys, children }: DiffProps): VNo
   };
   const total = (side: 'added' | 'removed'): number => diff.files.reduce((sum, own) => sum + own[side], 0);
   return (
-    <div class="reins-diff-pane">
+    <div class="reins-pane">
       <div class="reins-toolbar">
         <Button
           label={text.files(files.length)}
@@ -111,19 +112,12 @@ export function Diff({ files, split, comments, keys, children }: DiffProps): VNo
         <span class="reins-spacer" />
         {children}
       </div>
-      <div
-        ref={scroller}
-        class="reins-diff"
-        role="region"
-        aria-label={text.diff}
-        tabIndex={0}
-        data-comments={comments !== undefined}
-      >
+      <Region ref={scroller} class="reins-diff" label={text.diff} data-comments={comments !== undefined}>
         {files.length === 0 && <Empty icon="equal" title={text.noDifference} />}
         {diff.files.map((own) => (
           <DiffFile key={`${split} ${own.file.path}`} own={own} sheet={sheet} />
         ))}
-      </div>
+      </Region>
     </div>
   );
 }

@@ -1,25 +1,17 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { GateResult } from '../../domain/finding';
 import type { RunState } from '../../domain/run-state';
 import { foldRun, type RunRecord } from '../../state/run-record';
-import { Fact } from '../board/card-facts';
 import { useBoard, useEngine, useLoaded, useStrings } from '../hooks';
 import { Badge, VERDICT_LOOKS } from '../parts/badge';
+import { Fact } from '../parts/fact';
 import { Message } from '../parts/message';
+import { Section } from '../parts/region';
 import { Banner, WhenLoaded } from '../parts/states';
 import { Gates } from '../run/gates';
 import { HaltBanner } from '../run/run-view';
 import { common } from '../strings';
 import { strings } from './strings';
-
-export function Section({ title, children }: { title: string; children: ComponentChildren }): VNode {
-  return (
-    <div class="reins-stack">
-      <h3 class="reins-label">{title}</h3>
-      {children}
-    </div>
-  );
-}
 
 function Holds({ run }: { run: RunState }): VNode | null {
   const text = useStrings(strings);

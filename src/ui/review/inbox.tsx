@@ -3,9 +3,9 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Card } from '../../domain/board';
 import { useStrings } from '../hooks';
 import { Badge } from '../parts/badge';
+import { Region, Section } from '../parts/region';
 import { Select } from '../parts/select';
 import { Size } from './diff-file';
-import { Section } from './evidence';
 import { strings } from './strings';
 
 const MOST_WAITING = 100;
@@ -68,7 +68,7 @@ function Item({ card, current, select }: Omit<InboxProps, 'shelves'> & { card: C
 
 export function Inbox({ shelves: { waiting, more, landed }, current, select }: InboxProps): VNode {
   const text = useStrings(strings);
-  const list = useRef<HTMLElement>(null);
+  const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
   }, [current?.task.id]);
@@ -92,11 +92,11 @@ export function Inbox({ shelves: { waiting, more, landed }, current, select }: I
   if (!current || !listed.includes(current))
     options.unshift([current?.task.id, current?.task.title ?? text.inbox]);
   return (
-    <nav ref={list} class="reins-inbox" aria-label={text.inbox}>
+    <Region ref={list} class="reins-inbox" role="navigation" label={text.inbox} tabIndex={undefined}>
       {shelf(`${text.waiting} · ${waiting.length + more}`, waiting)}
       {more > 0 && <p class="reins-muted">{text.more(more)}</p>}
       {shelf(text.landed, landed)}
       <Select label={text.inbox} options={options} value={current?.task.id} onChange={select} />
-    </nav>
+    </Region>
   );
 }

@@ -82,7 +82,7 @@ export function ReviewView({ task, selectTask }: ViewProps): VNode {
   return (
     <div ref={root} class="reins-review" tabIndex={-1} onKeyDown={onKeyDown}>
       {listed.length > 0 && <Inbox shelves={shelves} current={card} select={selectTask} />}
-      <div class="reins-review-main">
+      <div class="reins-pane reins-review-main">
         {card ? (
           <TaskReview key={task} card={card} keys={keys} />
         ) : (

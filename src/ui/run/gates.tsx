@@ -3,8 +3,8 @@ import { describeFinding, type Finding, type GateResult } from '../../domain/fin
 import { formatDuration } from '../format';
 import { useStrings } from '../hooks';
 import { Badge, GateBadge } from '../parts/badge';
+import { Fold } from '../parts/fold';
 import { Message } from '../parts/message';
-import { Fold } from './fold';
 import { strings } from './strings';
 
 export function Findings({ findings }: { findings: Finding[] }): VNode[] {

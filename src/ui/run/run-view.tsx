@@ -11,6 +11,7 @@ import { StatusBadge } from '../parts/badge';
 import { ActionButton, Button } from '../parts/button';
 import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
+import { Region } from '../parts/region';
 import { Select } from '../parts/select';
 import { Banner, Empty, WhenLoaded } from '../parts/states';
 import { Composer } from './composer';
@@ -44,11 +45,11 @@ export function HaltBanner({ run: { halt, phase } }: { run: RunState }): VNode |
 function Story({ run }: { run: RunState }): VNode {
   const loaded = useEvents(run);
   return (
-    <div class="reins-run-scroller" role="region" aria-label={useStrings(strings).timeline} tabIndex={0}>
+    <Region class="reins-run-scroller" label={useStrings(strings).timeline}>
       <div class="reins-page">
         <WhenLoaded loaded={loaded}>{(events) => <Timeline run={run} events={events} />}</WhenLoaded>
       </div>
-    </div>
+    </Region>
   );
 }
 

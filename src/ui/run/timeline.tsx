@@ -6,11 +6,11 @@ import { tokensOfOrder } from '../../domain/work-order';
 import { isUnderWay } from '../../state/run-phases';
 import { formatTokens } from '../format';
 import { useStrings } from '../hooks';
+import { Fold } from '../parts/fold';
 import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
 import { common } from '../strings';
 import { entriesOf, type Entry, type RoundEntry } from './entries';
-import { Fold } from './fold';
 import { Findings, Gates } from './gates';
 import { strings } from './strings';
 import { ModelTurn, Moment, Output, StreamingTurn } from './turn';
@@ -114,7 +114,7 @@ export function Timeline({ run, events }: { run: RunState; events: RunEvent[] })
     [events, run.comments, underWay],
   );
   return (
-    <ol class="reins-timeline">
+    <ol>
       {drawn}
       {underWay && <StreamingTurn run={run.id} />}
     </ol>

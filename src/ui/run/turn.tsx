@@ -5,9 +5,9 @@ import { clip } from '../../domain/text';
 import { describeCall } from '../../state/run-record';
 import { useStrings, useUpdates } from '../hooks';
 import { Badge } from '../parts/badge';
+import { Fold } from '../parts/fold';
 import { Icon } from '../parts/icon';
 import type { TurnEntry } from './entries';
-import { Fold } from './fold';
 import { strings } from './strings';
 
 const MOST_CHARACTERS = 20_000;

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { UserError } from '../../domain/errors';
 import { type Endpoint, type Provider, PROVIDERS } from '../../domain/model';
 import { DEFAULT_BASE_URLS, needsKey } from '../../models/providers';
 import { Checklist, useDoctor } from '../doctor/checklist';
-import { useBoard, useEngine, useProject, useStrings } from '../hooks';
+import { useBoard, useEngine, useProject, useStrings, useUniqueId } from '../hooks';
 import { Button } from '../parts/button';
 import { type Device, isBaseUrl, PROVIDER_NAMES } from './device';
 import { Field, Step, useFailure } from './step';
@@ -70,7 +70,7 @@ export function ModelStep({ device, next }: { device: Device; next: () => void }
   const [project, engine, { settings }] = [useProject(), useEngine(), useBoard().project];
   const [choice, setChoice] = useState(() => choiceOf(device, settings.model));
   const [failure, guarded] = useFailure();
-  const [doctor, list] = [useDoctor(), useId()];
+  const [doctor, list] = [useDoctor(), useUniqueId()];
   const { provider, id, listed } = choice;
 
   const saveEndpoint = (): void => {

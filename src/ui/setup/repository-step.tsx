@@ -6,9 +6,9 @@ import { cleanPath } from '../../domain/paths';
 import { findRepositoryRoot } from '../../repo/git/locate';
 import { detectCommands, type DetectedCommands } from '../../repo/workspaces/detect';
 import { homeFolder, processEnvironment } from '../../system/machine';
-import { Fact } from '../board/card-facts';
 import { useLoaded, useStrings } from '../hooks';
 import { Button } from '../parts/button';
+import { Fact } from '../parts/fact';
 import { Field, Step, useFailure } from './step';
 import { strings } from './strings';
 

@@ -11,7 +11,7 @@ export interface Bar {
 export function Bars({ bars, whole, tone }: { bars: Bar[]; whole?: number; tone?: Tone }): VNode {
   const full = whole ?? Math.max(...bars.map(({ amount }) => amount));
   return (
-    <ul class="reins-bars" data-tone={tone ?? 'info'}>
+    <ul class="reins-bars reins-stack" data-tone={tone ?? 'info'}>
       {bars.map(({ name, amount, figure }) => (
         <li>
           <p class="reins-item-title">

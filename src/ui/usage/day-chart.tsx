@@ -3,8 +3,9 @@ import { useState } from 'preact/hooks';
 import { asKnown, NO_SPEND, tokensOf } from '../../domain/model';
 import { figure } from '../../reports/figures';
 import { useHost, useStrings } from '../hooks';
+import { Fold } from '../parts/fold';
 import { onKeys } from '../parts/keys';
-import { Fold } from '../run/fold';
+import { Region } from '../parts/region';
 import { type Day, type Measure, MEASURES, MOST_SERIES, ticksTo } from './series';
 import { strings } from './strings';
 
@@ -82,11 +83,10 @@ export function DayChart({ days, series, measure }: ChartProps): VNode {
   };
   return (
     <>
-      <div
+      <Region
         class="reins-chart"
         role="img"
-        aria-label={text.byDay}
-        tabIndex={0}
+        label={text.byDay}
         onKeyDown={onKeys({
           ArrowLeft: () => point(Math.max(0, current - 1)),
           ArrowRight: () => point(current + 1),
@@ -101,7 +101,7 @@ export function DayChart({ days, series, measure }: ChartProps): VNode {
           ])}
           {days.map(column)}
         </svg>
-      </div>
+      </Region>
       <p class="reins-chart-legend" role="status">
         <strong>{shown && `${nameOf(shown.day)} · ${figureOf(shown.total)}`}</strong>
         {[...series, ...(hasRest ? [text.other] : [])].map((name, index) => (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { Icon } from '../parts/icon';
+import { Icon } from './icon';
 
 /** What it hides is drawn only once it is opened, since that may be a whole file. */
 export function Fold(props: { summary: ComponentChildren; children: () => ComponentChildren }): VNode {
