@@ -1,6 +1,7 @@
 import { pacer } from '../system/pace';
 
-const SLICE = 64;
+/** How many notes are handled between two looks at the clock. */
+export const SLICE = 64;
 
 /** Shared, because one pass over a project's tasks follows another on the same thread. */
 export const pace = pacer();

@@ -3,6 +3,7 @@ import { sameList } from '../domain/collections';
 import { UserError } from '../domain/errors';
 import { describeProblem, type Problem } from '../domain/problem';
 import type { HiddenFile, Project } from '../domain/project';
+import type { Settings } from '../domain/settings';
 import { isPending, type Status, type Task, type TaskDraft, type ScannedTask } from '../domain/task';
 import { toText } from '../domain/text';
 import { createTask } from './create-task';
@@ -64,6 +65,11 @@ export class Vault {
     if (!this.state) return this.load();
     const rules = await this.rules.read();
     return this.projectOf({ rules, scan: this.state.scan });
+  }
+
+  /** As they are now. It looks at no task. */
+  async settings(): Promise<Settings> {
+    return (await this.rules.read()).settings;
   }
 
   /** The note as it is now, wherever it has moved. Throws a `UserError` if it is broken or gone. */

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { diskStore } from '../../src/vault/disk-store';
 import { findTask } from '../../src/vault/graph/find-task';
 import { linkTasks } from '../../src/vault/graph/link-tasks';
@@ -6,6 +6,16 @@ import { TaskGraph } from '../../src/vault/graph/task-graph';
 import { parseTask } from '../../src/vault/notes/task';
 import { scratch } from '../support/scratch';
 import { note, open } from './project';
+
+const around = {
+  vaultPath: '',
+  files: [],
+  folders: [],
+  contracts: [],
+  draftContracts: [],
+  flows: [],
+  completed: [],
+};
 
 const tasksOf = (keys: Record<string, string>) =>
   open(Object.fromEntries(Object.entries(keys).map(([name, text]) => [`tasks/${name}.md`, note(text)])));
@@ -50,17 +60,61 @@ test('a task is found by id, name or path in any case', async () => {
   expect(() => findTask(tasks, 'auth-2')).toThrow('There is no task "auth-2"');
 });
 
+test.each([
+  ['[[p/task]]', 'p'],
+  ['[[tasks/Q/task.md]]', 'q'],
+  ['[[vault/project/tasks/q/task]]', 'q'],
+  ['[[task]]', 'r'],
+  ['[one](../p/task.md)', 'p'],
+])('among notes of one name, %s is %s', async (link, id) => {
+  const keys = Object.fromEntries(['p', 'q', 'r'].map((name) => [`${name}/task`, `id: ${name}`]));
+  const { project } = await tasksOf({ ...keys, 'r/z': `depends_on: "${link}"` });
+  expect(project.tasks.at(-1)).toMatchObject({ dependsOn: [id], broken: false });
+});
+
+/** It never goes back, since the pacer remembers it from test to test. */
+let now = 1e9;
+
+test.each([
+  ['links', (n: number) => `t${n}`],
+  ['links to notes of one name', (n: number) => `t${n}/task`],
+])('%s are followed with pauses, and in linear time', async (_, nameOf) => {
+  const size = 2000;
+  const reads = { all: 0, sincePause: 0, most: 0 };
+  const counted = (value: string) => ({
+    get() {
+      reads.all++;
+      reads.most = Math.max(reads.most, ++reads.sincePause);
+      return value;
+    },
+  });
+  const notes = Array.from({ length: size }, (_, n) => {
+    const { task } = parseTask(
+      `tasks/${nameOf(n)}.md`,
+      note(`id: id${n}\ndepends_on: "[[${nameOf(n - 1)}]]"`),
+    );
+    return Object.defineProperties(task, { id: counted(task.id), path: counted(task.path) });
+  });
+  const store = await diskStore(scratch());
+  // Every stretch seems long, so that each chance to pause is taken.
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+  let turn = setImmediate(function pause() {
+    reads.sincePause = 0;
+    turn = setImmediate(pause);
+  });
+  onTestFinished(() => {
+    clock.mockRestore();
+    clearImmediate(turn);
+  });
+  const { tasks, problems } = await linkTasks(store, notes, around);
+  expect(tasks.at(-1)!.dependsOn).toEqual([`id${size - 2}`]);
+  expect(problems).toHaveLength(1);
+  expect(reads.most).toBeLessThan(size / 2);
+  expect(reads.all).toBeLessThan(size * 20);
+});
+
 test('a chain of 10,000, and the same closed to a ring', async () => {
   const store = await diskStore(scratch());
-  const around = {
-    vaultPath: '',
-    files: [],
-    folders: [],
-    contracts: [],
-    draftContracts: [],
-    flows: [],
-    completed: [],
-  };
   const after = (n: number, before: number) =>
     parseTask(`tasks/t${n}.md`, note(`depends_on: t${before}`)).task;
   const notes = Array.from({ length: 10_000 }, (_, n) =>

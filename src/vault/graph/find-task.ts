@@ -1,26 +1,18 @@
-import { distance } from 'fastest-levenshtein';
 import { UserError } from '../../domain/errors';
 import type { TaskEntry } from '../../domain/task';
-import { fold, noteName } from '../notes/links';
+import { suggestTasks } from './suggestions';
 import { TaskFinder } from './task-finder';
-
-/** A question that offers the ids nearest to a mistyped one, or `undefined` if none is near. */
-export function suggestTasks(tasks: { id: string }[], typed: string): string | undefined {
-  const wanted = fold(noteName(typed));
-  const near = tasks
-    .map(({ id }) => ({ id, apart: fold(id).includes(wanted) ? 1 : distance(fold(id), wanted) }))
-    .filter(({ apart }) => apart <= Math.min(3, wanted.length / 3))
-    .sort((a, b) => a.apart - b.apart)
-    .slice(0, 3);
-  return near.length > 0 ? `Did you mean ${near.map(({ id }) => id).join(' or ')}?` : undefined;
-}
+import { TaskGraph } from './task-graph';
 
 /** The task that a user means by an id, a file name or a path. */
 export function findTask(tasks: TaskEntry[], typed: string): TaskEntry {
+  // The board names tasks by their ids, and may name thousands. One that shares its id is broken.
+  const exact = TaskGraph.of(tasks).get(typed);
+  if (exact && !exact.broken) return exact;
   const found = new TaskFinder(tasks).find(typed.trim());
   const [task] = found;
   if (!task) {
-    const next = suggestTasks(tasks, typed) ?? 'Run `reins list` to see the tasks.';
+    const next = suggestTasks(tasks, typed) || 'Run `reins list` to see the tasks.';
     throw new UserError(`There is no task "${typed}".`, next);
   }
   if (found.length > 1) {

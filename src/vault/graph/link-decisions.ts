@@ -9,7 +9,7 @@ const numberIn = (text: string): string => String(Number(/^\D{0,12}(\d+)/.exec(t
 /** Follows "superseded by" and "supersedes", which name a decision by a link, a file name or a number. */
 export function linkDecisions(notes: DecisionNote[]): Decision[] {
   const paths = notes.map(({ decision }) => decision.path);
-  const finder = new NoteFinder(paths);
+  const finder = new NoteFinder(paths, String);
   const numbered = new Map<string, string[]>();
   for (const path of paths) if (/\d/.test(noteName(path))) addTo(numbered, numberIn(noteName(path)), path);
   numbered.delete('NaN');

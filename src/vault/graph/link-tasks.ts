@@ -5,6 +5,7 @@ import type { TaskNote } from '../notes/task';
 import { mapInSlices, pace } from '../slices';
 import type { NoteStore } from '../store';
 import { cycleProblems, duplicateProblems } from './graph-problems';
+import { withSuggestions } from './suggestions';
 import { TaskFinder, type TaskName } from './task-finder';
 import { TaskGraph } from './task-graph';
 import { isAccepted, type Linked, type Surroundings, TaskLinker } from './task-linker';
@@ -26,10 +27,21 @@ export interface LinkedTasks {
 }
 
 /** The earlier pass, if all that a link can lead to is as it was then. */
-async function resumed(before: Pass | undefined, notes: TaskNote[], around: Surroundings): Promise<Pass> {
-  if (before?.linker.resume(notes, around)) return before;
-  const finder = await TaskFinder.inSlices<TaskName>(notes, around.vaultPath);
+async function resumed(
+  before: Pass | undefined,
+  notes: TaskNote[],
+  around: Surroundings,
+  known?: TaskFinder<TaskName>,
+): Promise<Pass> {
+  if (before?.linker.canServe(notes, around)) return before;
+  const finder = known ?? (await TaskFinder.inSlices<TaskName>(notes, around.vaultPath));
   return { linker: new TaskLinker(notes, around, finder), links: [] };
+}
+
+async function withVault(store: NoteStore, around: Surroundings): Promise<Surroundings> {
+  const files = new Set<string>();
+  await mapInSlices(around.files.concat(await store.listVault()), (path) => files.add(path));
+  return { ...around, files: [...files] };
 }
 
 /** Links among the notes at hand, and lists the whole vault only if that leaves a link unsettled. */
@@ -39,14 +51,17 @@ async function followLinks(
   around: Surroundings,
   before?: LinkedTasks,
 ): Promise<Pick<LinkedTasks, 'links' | 'passes'>> {
-  const linkBy = ({ linker, links }: Pass, note: TaskNote, index: number): Linked =>
-    (before?.notes[index] === note && links[index]) || linker.link(note);
+  const kept = ({ links }: Pass, index: number): Linked | undefined =>
+    before?.notes[index] === notes[index] ? links[index] : undefined;
+  const linkBy = (pass: Pass, note: TaskNote, index: number): Linked =>
+    kept(pass, index) ?? pass.linker.link(note);
   const last = await resumed(before?.passes.near, notes, around);
+  await last.linker.prepare(notes.filter((_, index) => !kept(last, index)));
   const near = { ...last, links: await mapInSlices(notes, (note, index) => linkBy(last, note, index)) };
   if (!near.links.some(({ missedLinks }) => missedLinks)) return { links: near.links, passes: { near } };
 
-  const files = [...new Set(around.files.concat(await store.listVault()))];
-  const wide = await resumed(before?.passes.wide, notes, { ...around, files });
+  const wide = await resumed(before?.passes.wide, notes, await withVault(store, around), near.linker.finder);
+  await wide.linker.prepare(notes.filter((_, index) => near.links[index]?.missedLinks && !kept(wide, index)));
   const settled = await mapInSlices(notes, (note, index) =>
     near.links[index]?.missedLinks ? linkBy(wide, note, index) : undefined,
   );
@@ -95,9 +110,7 @@ export async function linkTasks(
   const mark = (entry: TaskEntry): TaskEntry => (broken.has(entry.path) ? { ...entry, broken: true } : entry);
   const marked = broken.size > 0 ? entries.map(mark) : entries;
   const { tasks } = TaskGraph.of(before ? await keepIdentity(marked, before.tasks) : marked, entries);
-  const problems = links
-    .filter((link) => link.problems.length > 0)
-    .flatMap((link) => link.problems)
-    .concat(shared);
+  const own = links.filter((link) => link.problems.length > 0).flatMap((link) => link.problems);
+  const problems = (await withSuggestions(own, linker.names)).concat(shared);
   return { notes, linker, links, tasks, problems, passes };
 }

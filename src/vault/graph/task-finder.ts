@@ -14,12 +14,10 @@ export class TaskFinder<T extends TaskName> {
   readonly byId = new Map<string, T[]>();
   private readonly byAlias = new Map<string, T[]>();
   private readonly tasks: T[] = [];
-  private files?: { byPath: Map<string, T>; notes: NoteFinder };
+  private readonly files: NoteFinder<T>;
 
-  constructor(
-    tasks: T[],
-    private readonly vaultPath = '',
-  ) {
+  constructor(tasks: T[], vaultPath = '') {
+    this.files = new NoteFinder(this.tasks, ({ path }) => path, vaultPath);
     for (const task of tasks) this.add(task);
   }
 
@@ -29,13 +27,22 @@ export class TaskFinder<T extends TaskName> {
     return finder;
   }
 
+  isId(typed: string): boolean {
+    return this.byId.has(fold(typed));
+  }
+
+  /** Indexes the file names with pauses. A project that names its tasks only by id never needs that. */
+  prepare(): Promise<void> {
+    return this.files.prepare();
+  }
+
   /** A link means a file before it means an id; bare text, the other way round. */
   find(typed: string, from?: string): T[] {
     const target = linkTarget(typed);
     const name = target ?? typed;
     const withId = this.byId.get(fold(name));
     if (withId && target === undefined) return withId;
-    const files = this.inFiles(name, from);
+    const files = this.files.find(name, from);
     return files.length > 0 ? files : (withId ?? this.byAlias.get(fold(name)) ?? []);
   }
 
@@ -43,16 +50,5 @@ export class TaskFinder<T extends TaskName> {
     this.tasks.push(task);
     addTo(this.byId, fold(task.id), task);
     for (const alias of task.aliases ?? []) addTo(this.byAlias, fold(alias), task);
-  }
-
-  private inFiles(name: string, from?: string): T[] {
-    const { byPath, notes } = (this.files ??= {
-      byPath: new Map(this.tasks.map((task) => [task.path, task])),
-      notes: new NoteFinder(
-        this.tasks.map(({ path }) => path),
-        this.vaultPath,
-      ),
-    });
-    return notes.find(name, from).flatMap((path) => byPath.get(path) ?? []);
   }
 }

@@ -2,12 +2,14 @@ import { groupBy, sameData, sameList } from '../../domain/collections';
 import { cleanPath, isWithin } from '../../domain/paths';
 import type { Problem } from '../../domain/problem';
 import type { Status, Task, TaskEntry } from '../../domain/task';
+import { firstFew } from '../../domain/text';
 import { BUILT_IN_FLOWS } from '../notes/flow';
 import { fold, linkTarget, noteName, withoutMd } from '../notes/links';
 import type { TaskNote } from '../notes/task';
 import { backlogNumber } from '../scan/backlog';
-import { suggestTasks } from './find-task';
+import { mapInSlices } from '../slices';
 import { NoteFinder } from './note-finder';
+import { markMissing } from './suggestions';
 import type { TaskFinder, TaskName } from './task-finder';
 
 /** All that a task's links can point to, other than tasks. */
@@ -33,8 +35,7 @@ export interface Linked extends Pick<Task, 'context' | 'flow'> {
   missedLinks: boolean;
 }
 
-/** Looking for a near miss reads every id, so a vault full of dead links gets only the first few. */
-const MAX_SUGGESTIONS = 10;
+const MOST_NAMED = 10;
 
 /** The two keys that a run writes. No other task depends on them for its links. */
 export function progressOf({ values }: TaskNote): Pick<TaskEntry, 'status' | 'lastRun'> {
@@ -49,27 +50,25 @@ export const isAccepted = (status?: Status): boolean => status !== 'draft' && st
 
 /** Follows the links of one task at a time, and reports those that lead nowhere. */
 export class TaskLinker {
-  private readonly files: NoteFinder;
-  private readonly contracts: NoteFinder;
+  private readonly files: NoteFinder<string>;
+  private readonly contracts: NoteFinder<string>;
   private byNumber?: Map<string, TaskName[]>;
   private positions?: Map<string, number>;
-  private suggestions = 0;
   /** Of the note in hand. */
   private problems: Problem[] = [];
   private missedLinks = false;
 
   constructor(
-    private readonly names: TaskName[],
+    readonly names: TaskName[],
     readonly around: Surroundings,
     readonly finder: TaskFinder<TaskName>,
   ) {
-    this.files = new NoteFinder(around.files, around.vaultPath);
-    this.contracts = new NoteFinder(around.contracts, around.vaultPath);
+    this.files = new NoteFinder(around.files, String, around.vaultPath);
+    this.contracts = new NoteFinder(around.contracts, String, around.vaultPath);
   }
 
-  /** Whether it can serve another pass over these notes. */
-  resume(notes: TaskName[], around: Surroundings): boolean {
-    this.suggestions = 0;
+  /** Whether all that a link can lead to is as it was. */
+  canServe(notes: TaskName[], around: Surroundings): boolean {
     const isNamedAlike = (note: TaskName, old?: TaskName): boolean =>
       note === old || (note.id === old?.id && note.path === old.path && sameData(note.aliases, old.aliases));
     return (
@@ -84,6 +83,18 @@ export class TaskLinker {
   positionOf(path: string): number {
     this.positions ??= new Map(this.names.map((name, index) => [name.path, index]));
     return this.positions.get(path) ?? -1;
+  }
+
+  /** Builds, with pauses, the indexes that linking these notes needs. */
+  async prepare(notes: TaskNote[]): Promise<void> {
+    const areIds = (names?: string[]): boolean => names?.every((typed) => this.finder.isId(typed)) ?? true;
+    const namesNotes = notes.some(({ bodyLinks, values }) => bodyLinks ?? values.context);
+    if (namesNotes) await this.files.prepare();
+    const byId = await mapInSlices(
+      notes,
+      ({ values }) => areIds(values.depends_on) && areIds(values.part_of),
+    );
+    if (namesNotes || byId.includes(false)) await this.finder.prepare();
   }
 
   link(note: TaskNote): Linked {
@@ -122,12 +133,8 @@ export class TaskLinker {
   }
 
   private dependenciesOf(note: TaskNote): string[] {
-    const ids: string[] = [];
-    for (const typed of note.values.depends_on ?? []) {
-      const id = this.dependencyOf(note, typed);
-      if (id !== undefined && !ids.includes(id)) ids.push(id);
-    }
-    return ids;
+    const ids = (note.values.depends_on ?? []).flatMap((typed) => this.dependencyOf(note, typed) ?? []);
+    return ids.length > 1 ? [...new Set(ids)] : ids;
   }
 
   private dependencyOf(note: TaskNote, typed: string): string | undefined {
@@ -136,8 +143,9 @@ export class TaskLinker {
     const tasks = number ? this.numbered(number) : named;
     const task = tasks[0];
     if (task && tasks.every(({ id }) => id === task.id || fold(id) === fold(task.id))) return task.id;
-    const paths = tasks.map(({ path }) => path).join(' and ');
-    if (task) this.report(note, 'depends_on', `"${typed}" fits ${paths}. Use an id.`);
+    const paths = tasks.map(({ path }) => path);
+    const fits = paths.length > 2 ? firstFew(paths, MOST_NAMED) : paths.join(' and ');
+    if (task) this.report(note, 'depends_on', `"${typed}" fits ${fits}. Use an id.`);
     else if (!number || !this.around.completed.includes(number)) this.reportMissing(note, typed);
     return undefined;
   }
@@ -149,12 +157,8 @@ export class TaskLinker {
   }
 
   private reportMissing(note: TaskNote, typed: string): void {
-    const near = this.suggestions++ < MAX_SUGGESTIONS && suggestTasks(this.names, linkTarget(typed) ?? typed);
-    this.report(
-      note,
-      'depends_on',
-      `Missing dependency: no task is called "${typed}".${near ? ` ${near}` : ''}`,
-    );
+    const problem = this.report(note, 'depends_on', `Missing dependency: no task is called "${typed}".`);
+    markMissing(problem, linkTarget(typed) ?? typed);
   }
 
   private contractOf(note: TaskNote, typed: string): string[] {
@@ -228,7 +232,9 @@ export class TaskLinker {
     return belongs && /\.md$/i.test(path) && !isWithin(path, 'hidden');
   }
 
-  private report({ path, lines }: TaskNote, key: keyof TaskNote['lines'], message: string): void {
-    this.problems.push({ path, line: lines[key] ?? 1, message, severity: 'error' });
+  private report({ path, lines }: TaskNote, key: keyof TaskNote['lines'], message: string): Problem {
+    const problem: Problem = { path, line: lines[key] ?? 1, message, severity: 'error' };
+    this.problems.push(problem);
+    return problem;
   }
 }

@@ -81,6 +81,7 @@ export class Scanner {
     };
     const linked = await linkTasks(this.store, notes, around, before);
     const { finder } = linked.linker;
+    if (hidden.some(({ folder }) => !finder.isId(folder))) await finder.prepare();
     const misnamed = await misnamedFolders(this.store, { contracts: contractPaths, hidden }, finder);
     await this.cache?.save();
     const sources = [
