@@ -15,6 +15,10 @@ export function clip(text: string, length: number): string {
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** Full-width letters, digits and marks, and wide or unbreakable spaces, as ASCII. Every offset stays. */
+export const narrow = (text: string): string =>
+  text.replace(/[！-～\u3000\u00a0]/g, (character) => character.normalize('NFKC'));
+
 /** So that the sentence after it does not read as its end. */
 export const asSentence = (text: string): string => (/[.!?…。！？]$/.test(text) ? text : `${text}.`);
 

@@ -44,6 +44,8 @@ const SPEC = `# Tasks: Albums
 - [ ] Tell the team
 `;
 
+const wide = (character: string) => String.fromCharCode(character.charCodeAt(0) + 0xfee0);
+
 const outline = ({ items }) => items.map(({ id, status, dependsOn }) => [id, status, ...dependsOn].join(' '));
 
 test('Task Master, with tags or without', () => {
@@ -68,6 +70,7 @@ test.each([
     SPEC.replace('- [X]', '- [x ]').replace('- [ ] T002', '-[] T002').replace('[ ] T005', '[  ] T005'),
   ],
   ['with colour codes', SPEC.replace(/^- .*/gm, '\x1b[32m$&\x1b[0m')],
+  ['in full width', SPEC.replace(/^- .*/gm, (line) => line.replace(/[!-~]/g, wide))],
   ['with stars', SPEC.replace(/^- /gm, '* ')],
   ['with non-breaking spaces', SPEC.replace(/(?<=\S) /g, '\u00a0')],
 ])('spec-kit %s', (_, text) => {
@@ -82,6 +85,18 @@ test.each([
   ]);
   expect(backlog.items[2].text).toMatch(/Setup[^]*two\sspaces/);
   expect(backlog.warnings).toEqual([expect.stringContaining('lines 19')]);
+});
+
+test('full-width words and numbers are read, a title stays as typed, and an unknown priority is named', () => {
+  const tasks = [
+    { id: '１', title: 'A', status: 'ｄｏｎｅ', priority: 'ｈｉｇｈ' },
+    { id: 2, title: 'B', dependencies: [1], priority: 'asap' },
+  ];
+  expect(inOrder(readTaskMaster(JSON.stringify({ tasks })))).toMatchObject({
+    items: [{ id: 'tm-1', status: 'done', priority: 'high' }, { dependsOn: ['tm-1'] }],
+    warnings: [expect.stringContaining('"asap" is not known')],
+  });
+  expect(readSpecKit('- [ ] T1：［P］ 模型（用户），路由 ', 'f').items[0].title).toBe('模型（用户），路由');
 });
 
 test('whatever the ids and links, every task is kept and follows its dependencies', () => {

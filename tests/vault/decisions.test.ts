@@ -17,6 +17,10 @@ test.each([
   ['Use queues\n===\nStatus\n---\nRejected\n', 'rejected'],
   [under('Superceded by ADR 7'), 'superseded'],
   [under('~~Accepted~~ Rejected'), 'rejected'],
+  [under('Ｒｅｊｅｃｔｅｄ'), 'rejected'],
+  [under('Accepted\n\n**Superseded by:** N/A'), 'accepted'],
+  [under('Accepted\n\nSuperseded by:'), 'accepted'],
+  [under('Accepted\n\nSuperseded by:\n- ADR 7'), 'superseded'],
   [under('In force'), 'accepted'],
   [under('In review'), 'proposed'],
   [under('Accepted\n\nPartially superseded by [7](0007-a.md)'), 'accepted'],
@@ -53,6 +57,7 @@ test.each([
   [note('superseded_by: "[[0002-new]]"'), '', 'decisions/0002-new.md'],
   ['状态：被 [[0002-new]] 取代', '', 'decisions/0002-new.md'],
   [under('Accepted'), under('Accepted\n\nSupersedes [1. Old](0001-old.md)'), 'decisions/0002-new.md'],
+  [under('Accepted'), under('Accepted\n\nSupersedes ADR-7 and ADR-1.'), 'decisions/0002-new.md'],
   [under('Accepted'), note('status: proposed\nsupersedes: 1'), undefined],
 ])('what replaced %j', async (old, next, supersededBy) => {
   const files = {

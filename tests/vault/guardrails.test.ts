@@ -39,6 +39,7 @@ test.each([
   '## path: `src/core`',
   '| path | `src/core` | Why |',
   '-path: `src/core`',
+  '－ ｐａｔｈ：`src/core`',
   '– path: `src/core`',
   '- 🚫 path: `src/core`',
   '- *path*: `src/core`',
@@ -50,6 +51,14 @@ test.each([
 test.each([
   ['- import: `a`, `b` and `c` are slow.', ['import a', 'import b', 'import c']],
   ['- import: `a` `b`', ['import a', 'import b']],
+  ['- path: `a`,\n  `b`\n  and `c` Why.', ['path a', 'path b', 'path c']],
+  ['- pattern: `x` in\n  `*.ts`', ['pattern x @ **/*.ts']],
+  ['- import: `a`\n  `b` is lighter.', ['import a']],
+  ['- path: `a`; `b` / `c` Why.', ['path a', 'path b', 'path c']],
+  ['- import: `a`; `b` is lighter.', ['import a']],
+  ['- import: `a, b`', ['import a', 'import b']],
+  ['- path: `a.ts, src/{b,c}.ts`', ['path a.ts', 'path src/{b,c}.ts']],
+  ['- path: `docs/Hello, world.md`', ['path docs/Hello, world.md']],
   ['- pattern: `var ` `let` is safer.', ['pattern var ']],
   ['- pattern: `x` in `a`, `b`', ['pattern x @ a', 'pattern x @ b']],
   ['- pattern: `x` in `*.ts` use y', ['pattern x @ **/*.ts']],
@@ -69,6 +78,7 @@ test.each([
   ['# 禁止事项\n## 数据库\n1、不要删除表', ['数据库: 不要删除表']],
   ['## No globals\n## Keine Singletons', ['No globals', 'Keine Singletons']],
   ['- Review: every change needs a test', ['Review: every change needs a test']],
+  ['Never:\n- ```js\n  var a\n  ```', ['Never:\n- ```js\n  var a\n  ```']],
   ['Never this:\n```js\nvar a\n```', ['Never this:\n```js\nvar a\n```']],
 ])('prose is judged, and code formatting bans nothing: %j', async (text, rules) => {
   expect(await rulesOf(text)).toEqual(rules.map((rule) => `prose ${rule}`));

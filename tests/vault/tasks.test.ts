@@ -23,6 +23,7 @@ describe('notes as people type them', () => {
     ['depends-on:\n- [[a]]\n- Second\n- a.md', ['a', 'B-2']],
     ['blockedBy:\n  - uid: "[[a]]"\n    reltype: FINISHTOSTART', ['a']],
     ['dependencies: [a]\ndepends_on: b', ['a', 'B-2']],
+    ['depends_on: 【a，b】', ['a', 'B-2']],
     ['depends_on:', []],
     ['depends_on: null', []],
   ])('%j', async (typed, dependsOn) => expect((await taskFrom(note(typed))).dependsOn).toEqual(dependsOn));
@@ -47,6 +48,11 @@ describe('notes as people type them', () => {
     ['token_budget: 1,500,000', { tokenBudget: 1_500_000 }],
     ['token_budget: 1.1M', { tokenBudget: 1_100_000 }],
     ['priority: High\nflow: TDD\nmerge: Auto', { priority: 'high', flow: 'tdd', merge: 'auto' }],
+    [
+      'priority: ｈｉｇｈ\nｓｔａｔｕｓ: ＤＯＮＥ\nmerge: ａｕｔｏ',
+      { priority: 'high', status: 'done', merge: 'auto' },
+    ],
+    ['verify_cmd: grep\u00a0-q\u3000"a\u00a0b" c', { verifyCmd: 'grep -q "a\u00a0b" c' }],
     ['contexts: [home]\nowner: me\nendpoint: /api/users', { context: [] }],
     ['context: [./src/a.ts, "[[b]]"]', { context: ['src/a.ts', 'tasks/deep/b.md'] }],
     ['last_run: "[[app/auto/runs/2026-01-02/t-1]]"', { lastRun: 'auto/runs/2026-01-02/t-1.md' }],
@@ -84,7 +90,7 @@ describe('notes as people type them', () => {
 
   test('Constraints and Interface sections, in either language', async () => {
     const body =
-      '# Interface for pay\n## Goal\nx\n## Constraints\n- One\n### More\nTwo\n## 接口\nThree\n## 验收\ny';
+      '# Interface for pay\n## Goal\nx\n## Ｃonstraints\n- One\n### More\nTwo\n## 接口\nThree\n## 验收\ny';
     expect((await taskFrom(body)).constraints).toEqual(['- One\n### More\nTwo', 'Three']);
   });
 });
@@ -129,6 +135,7 @@ describe('a broken note names its line and cause, and stops only itself', () => 
       ['---js\n{ a: process.exit(1) }\n---\n', 1, 'never evaluated'],
       ['---\nallowed_files: [src]\n## Goal', 1, 'never closed'],
       [`# Title\n${note('allowed_files: [src]')}`, 3, 'has no effect here'],
+      ['ａｌｌｏｗｅｄ＿ｆｉｌｅｓ：src', 1, '`allowed_files` has no effect here'],
       ['<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n', 1, 'merge conflict'],
       [Buffer.from('\uFEFF# x', 'utf16le'), 1, 'Save it as UTF-8'],
       ['x'.repeat(1_100_000), 1, 'limit of 1 MB'],
@@ -169,6 +176,21 @@ test('readmes, templates and conflict copies are not tasks', async () => {
   const { project } = await open({ ...files, 'tasks/new.md': note('title: <% tp.file.title %>') });
   expect(project.tasks.map(({ id }) => id)).toEqual(kept);
   expect(project.problems.map(({ path }) => path).sort()).toEqual(copies.map((name) => `tasks/${name}.md`));
+});
+
+test.each([
+  [note('title: {{title}}'), 0],
+  [`<%* const name = 1 %>\n${note('id: <% name %>')}`, 0],
+  ['Mend the line\ntitle: {{title}}\n', 1],
+  [note('status: todo', `\`\`\`\n${note('title: {{title}}')}\`\`\``), 1],
+])('only its own front matter makes a note a template: %j', async (text, tasks) => {
+  expect((await open({ 'tasks/a.md': text })).project.tasks).toHaveLength(tasks);
+});
+
+test('a status is written to its key, however that was typed', async () => {
+  const { vault } = await open({ 'tasks/a.md': note('ｓｔａｔｕｓ: todo') });
+  await vault.setTaskKeys('a', { status: 'done' });
+  expect(await vault.readNote('tasks/a.md')).toBe(note('ｓｔａｔｕｓ: done'));
 });
 
 test('a dead link in the body is a warning, and hidden tests are never linked', async () => {

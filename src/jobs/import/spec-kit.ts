@@ -1,13 +1,13 @@
-import { clip, oneLine } from '../../domain/text';
+import { clip, narrow, oneLine } from '../../domain/text';
 import { printable } from '../../reports/markup/inline';
 import { type Line, linesOf } from '../../vault/notes/markdown';
 import { type Backlog, type Item, uniqueIds } from './backlog';
 
 const BOX = /^\s*(?:[-*+]|\d+[.)])\s*\[ {0,2}([^P\s]?)\s{0,2}\]\s*(.*)$/u;
 const NUMBERED =
-  /^[*_`[~]*(T-?\d+(?:[.-]?[a-z\d]{1,12})*?)(?![a-z\d]|[.-][a-z\d])[*_`\]]*[:：.]?[*_]*\s*(.*)$/i;
+  /^[*_`[~]*(T-?\d+(?:[.-]?[a-z\d]{1,12})*?)(?![a-z\d]|[.-][a-z\d])[*_`\]]*[:.]?[*_]*\s*(.*)$/i;
 const MARKS = /^(?:[*`]*\[[\w\s-]{1,20}\](?!\()[*`]*\s*)*/;
-const WAITS = /(?:depends? on|blocked by|requires|after):?\s*((?:T\d+[a-z]?\b(?:\s|[,&–-]|and)*)+)/gi;
+const WAITS = /(?:depends? on|blocked by|requires|after):?\s*((?:T\d+[a-z]?\b(?:\s|[,、;&–-]|and)*)+)/gi;
 
 interface Entry {
   number: string;
@@ -26,11 +26,11 @@ interface Phase {
 const indentOf = (text: string): number => text.length - text.trimStart().length;
 
 function entryOf({ text, code }: Line, phase: Phase): Entry | undefined {
-  const [, box = '', rest = ''] = (code ? undefined : BOX.exec(text)) ?? [];
+  const [, box = '', rest = ''] = (code ? undefined : BOX.exec(narrow(text))) ?? [];
   const [, number, words = ''] = NUMBERED.exec(rest) ?? [];
   if (!number) return undefined;
   const marks = MARKS.exec(words)?.[0] ?? '';
-  const title = words.slice(marks.length).trim();
+  const title = text.slice(text.length - words.length + marks.length).trim();
   return {
     number: number.toUpperCase(),
     done: /[x✓✔✅]/iu.test(box),
@@ -49,7 +49,7 @@ function entriesOf(body: string, warnings: string[]): Entry[] {
   const uncommented = body.replace(/^<!--(?:(?!<!--)[^])*?-->/gm, (comment) => comment.replace(/[^\n]/g, ''));
   for (const line of linesOf({ body: uncommented, bodyLine: 1 })) {
     const { text, heading } = line;
-    if (heading && (heading.level <= 2 || /^\P{L}*phase/iu.test(heading.title)))
+    if (heading && (heading.level <= 2 || /^\P{L}*phase/iu.test(narrow(heading.title))))
       phase = { title: heading.title };
     const entry = entryOf(line, phase);
     if (entry) entries.push((open = entry));
@@ -57,7 +57,7 @@ function entriesOf(body: string, warnings: string[]): Entry[] {
       open.lines.push(text);
     else {
       open = undefined;
-      if (!line.code && BOX.test(text)) skipped.push(line.line);
+      if (!line.code && BOX.test(narrow(text))) skipped.push(line.line);
     }
   }
   if (skipped.length > 0)
@@ -67,7 +67,9 @@ function entriesOf(body: string, warnings: string[]): Entry[] {
 
 /** The tasks that its own words name, as in "(depends on T012, T014-T016)". */
 function namedBy({ lines }: Entry, numbers: string[]): string[] {
-  const lists = [...oneLine(lines.join(' ')).matchAll(WAITS)].map(([, list = '']) => list.toUpperCase());
+  const lists = [...oneLine(narrow(lines.join(' '))).matchAll(WAITS)].map(([, list = '']) =>
+    list.toUpperCase(),
+  );
   return [...lists.join(' ').matchAll(/(T\d+[A-Z]?)(?:\s*[–-]\s*(T\d+[A-Z]?))?/g)].flatMap(
     ([, first = '', last = first]) => {
       const [from, to] = [numbers.indexOf(first), numbers.indexOf(last)];
@@ -93,7 +95,7 @@ export function readSpecKit(text: string, feature: string): Backlog {
       entry.phase.title,
       entry.lines
         .join('\n')
-        .replace(/^.*?\]\s*/, '')
+        .replace(/^.*?[\]］]\s*/, '')
         .trim(),
     ];
     return {

@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { messageOf, UserError } from '../../domain/errors';
+import { clip, narrow } from '../../domain/text';
 import { priorityOf, statusOf } from '../../vault/notes/status';
 import { type Backlog, type Item, uniqueIds } from './backlog';
 
-const id = z.union([z.number(), z.string().trim().min(1).max(50)]).transform(String);
+const id = z
+  .union([z.number(), z.string().trim().min(1).max(50)])
+  .transform((typed) => narrow(String(typed)));
 const words = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join('\n'))]).nullish();
 const subtaskSchema = z.object({
   id,
@@ -84,7 +87,12 @@ function itemsOf(task: Parent, prefix: string, unique: (id: string) => string): 
 export function readTaskMaster(text: string): Backlog {
   const warnings: string[] = [];
   const unique = uniqueIds(warnings);
-  const items = Object.entries(tagsOf(text)).flatMap(([tag, { tasks }]) =>
+  const tags = Object.entries(tagsOf(text));
+  const entries = tags.flatMap(([, { tasks }]) => tasks.flatMap((task) => [task, ...(task.subtasks ?? [])]));
+  for (const priority of new Set(entries.map((entry) => entry.priority?.trim())))
+    if (priority && !priorityOf(priority))
+      warnings.push(`The priority "${clip(priority, 40)}" is not known, so it counts as medium.`);
+  const items = tags.flatMap(([tag, { tasks }]) =>
     tasks.flatMap((task) => itemsOf(task, `${tag === DEFAULT_TAG ? 'tm' : tag}-`, unique)),
   );
   return { items, warnings };

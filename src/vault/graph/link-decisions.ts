@@ -1,10 +1,19 @@
 import { addTo } from '../../domain/collections';
 import type { Decision } from '../../domain/project';
+import { narrow } from '../../domain/text';
 import type { DecisionNote } from '../notes/decision';
 import { linksIn, noteName } from '../notes/links';
 import { NoteFinder } from './note-finder';
 
-const numberIn = (text: string): string => String(Number(/^\D{0,12}(\d+)/.exec(text.trim())?.[1]));
+const numberIn = (text: string): string => String(Number(/^\D{0,12}(\d+)/.exec(narrow(text).trim())?.[1]));
+
+/** Each of a list such as "ADR-1, ADR-2 and 5". Any other text is one reference. */
+function referencesIn(text: string): string[] {
+  const items = narrow(text)
+    .split(/[,、&和]|\band\b/)
+    .filter((item) => item.trim());
+  return items.every((item) => /^\W*(adr\W?)?\d+\W*$/i.test(item)) ? items : [text];
+}
 
 /** Follows "superseded by" and "supersedes", which name a decision by a link, a file name or a number. */
 export function linkDecisions(notes: DecisionNote[]): Decision[] {
@@ -26,7 +35,9 @@ export function linkDecisions(notes: DecisionNote[]): Decision[] {
   const successors = new Map<string, string>();
   for (const { decision, replaces, replacedBy } of notes) {
     const inForce = decision.status === 'accepted' || decision.status === 'superseded';
-    for (const old of inForce ? replaces.flatMap((text) => resolve(text, decision.path)) : []) {
+    for (const old of inForce
+      ? replaces.flatMap(referencesIn).flatMap((text) => resolve(text, decision.path))
+      : []) {
       successors.set(old, decision.path);
     }
     const [successor] = replacedBy.flatMap((text) => resolve(text, decision.path));

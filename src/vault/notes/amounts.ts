@@ -22,6 +22,8 @@ function amountOf({ example, units, min = 1, max = 1e12, fractions }: Measure): 
     if (!(fractions ? Number.isFinite(amount) : Number.isInteger(amount))) {
       invalid(`must be a number, such as ${example}; not "${typed}".`);
     }
+    if (factors.has('%') && /^(0?\.0*[1-9]\d*|1\.0+)$/.test(plain))
+      invalid(`is ambiguous as "${typed}". Write ${Number((amount * 100).toFixed(4))}%, or ${amount}%.`);
     if (amount < min) invalid(`must be at least ${min}.`);
     return amount > max ? invalid(`must be at most ${max}.`) : amount;
   });

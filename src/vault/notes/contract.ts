@@ -70,7 +70,7 @@ export async function parseContract(
   const isDraft = note.fields.some(
     ({ key, value }) =>
       keyShape(key) === 'status' &&
-      [value].flat().some((typed) => typeof typed === 'string' && /^(draft|草稿)$/i.test(typed)),
+      [value].flat().some((typed) => typeof typed === 'string' && /^(draft|草稿)$/.test(keyShape(typed))),
   );
   const problems = note.problems.map((problem): Problem =>
     isDraft && problem.severity === 'fatal' ? { ...problem, severity: 'error' } : problem,

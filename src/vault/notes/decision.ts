@@ -1,6 +1,7 @@
 import { cleanPath } from '../../domain/paths';
 import type { Problem } from '../../domain/problem';
 import type { Decision } from '../../domain/project';
+import { narrow } from '../../domain/text';
 import { linkTarget, noteName } from './links';
 import { splitList } from './lists';
 import { labelled, type Line, linesOf, LIST_MARKER, titleOf } from './markdown';
@@ -40,8 +41,16 @@ const UNTICKED = /^\s*[-*+] \[ \]/;
 const REPLACED = /(?<!partially |partly )super[sc]eded[ -]by(.*)|被(.{0,200})(?:取代|替代)/i;
 const REPLACES = /(?<!partially |partly )super[sc]edes(.*)/i;
 
+const BLANK_FIELD = /^[*_]*super[sc]eded[ -]by[\s*_:：]*\(?(none|nothing|n\/?a|无|[-–—]+)?[\s*_.)]*$/i;
+
+/** A template's "Superseded by:" that was left empty. One that other lines follow may go on in them. */
+function isLeftBlank(words: string, index: number, all: string[]): boolean {
+  const blank = index > 0 ? BLANK_FIELD.exec(words.trim()) : null;
+  return blank !== null && (blank[1] !== undefined || index === all.length - 1);
+}
+
 const wordsOf = (text: string): string =>
-  text
+  narrow(text)
     .replace(/~~.*?~~/g, '')
     .replace(/^[^\p{L}]+/u, '')
     .toLowerCase();
@@ -106,7 +115,7 @@ export function parseDecision(path: string, text: string): DecisionNote {
   const all = linesOf({ body: body.replace(/<!--(?:(?!<!--)[^])*?-->/g, ''), bodyLine: note.bodyLine });
   const lines = all.filter((line) => !line.code && line.text.trim() !== '');
   const field = (name: RegExp): string[] => fieldOf(note, lines, name);
-  const stated = field(/^(status|state|状态|决策状态)$/);
+  const stated = field(/^(status|state|状态|决策状态)$/).filter((...line) => !isLeftBlank(...line));
   const mentions = (phrase: RegExp): string[] =>
     stated.flatMap((words) => phrase.exec(words)?.slice(1).join('') ?? []);
   const isReference = (words: string): boolean => /\d|\[/.test(words);

@@ -1,5 +1,6 @@
 import { messageOf } from '../../domain/errors';
 import type { ExactRuleKind, Rule } from '../../domain/project';
+import { splitList } from './lists';
 import { LIST_MARKER, labelled, leadingCode } from './markdown';
 import { keyShape, nearMiss, spellings } from './near-miss';
 import { compilePattern } from './pattern';
@@ -16,16 +17,20 @@ const MISTAKES = spellings<ExactRuleKind>({
 });
 
 const SEPARATOR = /^[,，、]?\s*(?:(?:and|or)\s|[和或])?\s*/;
+/** These also stand between a value and a reason, so they join two values only if no sentence goes on. */
+const LOOSE_SEPARATOR = /^[;；&+/与及]\s*(?=`[^`]+`\s*(?:$|[;；&+/与及,，、.。]|in `|\p{Lu}))/u;
 const SCOPE = /^\(?(in\b|在)[:：]?\s*(.*)/i;
 
 /** The words after a code span go on with its sentence, as in "`let` is safer". */
 const goesOn = (rest: string): boolean => /^(?!(in|and|or)\b)\p{Ll}/u.test(rest);
 
+const afterSeparator = (text: string): string => text.replace(LOOSE_SEPARATOR, '').replace(SEPARATOR, '');
+
 /** The values in a run of code spans, such as "`a`, `b` and `c`", and the text after them. */
 function leadingValues(text: string): { values: string[]; rest: string } {
   const values: string[] = [];
   let rest = text;
-  for (let span = leadingCode(rest); span; span = leadingCode(rest.replace(SEPARATOR, ''))) {
+  for (let span = leadingCode(rest); span; span = leadingCode(afterSeparator(rest))) {
     if (values.length > 0 && rest.startsWith('`') && goesOn(span.rest)) break;
     values.push(span.code);
     rest = span.rest;
@@ -63,17 +68,28 @@ async function checkPattern(pattern: string): Promise<void> {
   }
 }
 
+/** One pair of backticks may hold a list. In `docs/Hello, world.md` the comma is part of a name. */
+function pathsIn(typed: string): string[] {
+  const items = splitList(typed);
+  const isList =
+    items.length > 1 &&
+    (items.slice(0, -1).every((item) => /(\.\w+|[/*])$/.test(item)) ||
+      items.every((item) => /[/*]/.test(item)));
+  return (isList ? items : [typed]).map(guardedPathOf);
+}
+
 async function rulesOf(kind: ExactRuleKind, text: string, line: number): Promise<Rule[]> {
   const { values, rest } =
     text.startsWith('`') && leadingCode(text) ? leadingValues(text) : bareValue(kind, text);
   const within = scopeOf(rest);
   const reason = within.rest.replace(/^[\s|)—–:：,，.。-]+/, '');
   if (kind === 'pattern') for (const value of values) await checkPattern(value);
-  const cleaned = values.map((value) =>
-    kind === 'path' || kind === 'review' ? guardedPathOf(value) : value,
+  const isPaths = kind === 'path' || kind === 'review';
+  const cleaned = values.flatMap((value) =>
+    isPaths ? pathsIn(value) : kind === 'import' ? splitList(value) : value,
   );
   const scopes =
-    within.values.length > 0 ? within.values.map((glob) => ({ within: guardedPathOf(glob) })) : [{}];
+    within.values.length > 0 ? within.values.flatMap(pathsIn).map((glob) => ({ within: glob })) : [{}];
   return cleaned.flatMap((value) => scopes.map((narrowed) => ({ kind, value, ...narrowed, reason, line })));
 }
 

@@ -38,6 +38,9 @@ interface FieldLine {
   line: number;
 }
 
+/** A dash with no space after it, or one that an editor has lengthened, still starts an item. */
+const asItem = (text: string): string => text.replace(/^(\s*)(?:-(?=\p{L})|[–—] ?)/u, '$1- ');
+
 /** After a blank line, or with no list marker, a line is a field only if its label says so. */
 function isField(label: string, listed: boolean, adjoins: boolean): boolean {
   const known = FIELD_NAMES.has(keyShape(label));
@@ -57,9 +60,14 @@ function continuation(field: FieldLine, text: string, line: number): FieldLine[]
 /** A check or a pause that slipped into the prompt would only be read to the model. */
 function reportStrays(note: Note, prompt: Line[]): void {
   for (const { text, line, code } of prompt) {
-    const label = code || !LIST_MARKER.test(text) ? '' : (labelled(text)?.label ?? '');
-    if (label !== label.toLowerCase() || !GUARDS.has(FIELD_NAMES.get(keyShape(label)))) continue;
-    note.error(line, `\`${label}\` has no effect in a prompt. Put it right under its step's \`##\` heading.`);
+    const item = asItem(text);
+    const { label = '', value = '' } = (code ? undefined : labelled(item)) ?? {};
+    const isMeant = (LIST_MARKER.test(item) && label === label.toLowerCase()) || value.startsWith('`verify`');
+    if (!isMeant || !GUARDS.has(FIELD_NAMES.get(keyShape(label)))) continue;
+    note.error(
+      line,
+      `\`${label}\` has no effect in a prompt. List it right under its step's \`##\` heading.`,
+    );
   }
 }
 
@@ -68,10 +76,10 @@ function splitStep(lines: Line[]): { fields: FieldLine[]; prompt: Line[] } {
   let end = 0;
   for (const [index, { text, line, code }] of lines.entries()) {
     if (text.trim() === '') continue;
-    const field = code ? undefined : labelled(text);
+    const field = code ? undefined : labelled(asItem(text));
     const last = fields.at(-1);
     const adjoins = index === end;
-    if (field && isField(field.label, LIST_MARKER.test(text), adjoins || !last))
+    if (field && isField(field.label, LIST_MARKER.test(asItem(text)), adjoins || !last))
       fields.push({ ...field, line });
     else if (last && adjoins && !code && /^\s/.test(text)) fields.push(...continuation(last, text, line));
     else break;

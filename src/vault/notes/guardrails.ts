@@ -16,6 +16,28 @@ const withoutComments = (body: string): string =>
     found.startsWith('`') ? found : found.replace(/[^\n]/g, ''),
   );
 
+/** A list of values that was wrapped, at a comma or a word such as `and`, goes on in the next line. */
+function goesOnIn(text: string, next: string): boolean {
+  const joint = /`\s*(?:[,，、]\s*)?(?:and|or|in|和|或)?\s*$/.exec(text)?.[0];
+  if (!joint || !/^\s*((and|or) )?`/.test(next)) return false;
+  return joint.trim() !== '`' || /^\s+((and|or) `|`[^`]+`[,，、]?\s*$)/.test(next);
+}
+
+/** The lines without their marks of quotation, and each wrapped list of a keyed rule as one. */
+function unwrapped(quoted: Line[]): Line[] {
+  const lines: Line[] = [];
+  let tail = '';
+  for (const line of quoted) {
+    const text = line.text.replace(/^(\s*>)+ ?/, '');
+    const last = lines.at(-1);
+    const isWrapped = last && !line.code && goesOnIn(tail, text) && keyedLine(last.text.slice(0, 200));
+    if (isWrapped) last.text += ` ${text.trim()}`;
+    else lines.push({ ...line, text });
+    tail = text.slice(-100);
+  }
+  return lines;
+}
+
 /** Gathers prose into rules: one for each item, table row or paragraph, under the words that introduce it. */
 class Prose {
   private readonly found: Rule[] = [];
@@ -78,8 +100,7 @@ export async function parseGuardrails(
   const exact: Rule[] = [];
   const prose = new Prose();
   let continued: Rule[] = [];
-  for (const quoted of linesOf({ body: withoutComments(note.body), bodyLine: note.bodyLine })) {
-    const line = { ...quoted, text: quoted.text.replace(/^(\s*>)+ ?/, '') };
+  for (const line of unwrapped(linesOf({ body: withoutComments(note.body), bodyLine: note.bodyLine }))) {
     const keyed = keyedLine(line.heading?.title ?? line.text);
     if (line.unclosed) note.error(line.line, 'This code block is never closed, so no rule below it counts.');
     if (keyed && line.code) {

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { narrow } from '../../domain/text';
 import type { Field } from '../yaml/field';
 import { quoted } from '../yaml/quote';
 import { credentialProblem, isCredentialKey } from './credentials';
@@ -43,7 +44,7 @@ export class Keys<S extends Shape, Key extends keyof S & string = keyof S & stri
     this.known = spellings<Key>({ ...own, ...options.synonyms });
     this.mistakes = spellings<Key>(options.mistakes ?? {});
     const guards = options.guards?.join('|').replaceAll('_', '[_-]?');
-    if (guards) this.strayKey = new RegExp(`^(${guards}) ?[:：]`, 'i');
+    if (guards) this.strayKey = new RegExp(`^(${guards}) ?:`, 'i');
   }
 
   /** Reports each fault to the note, and gives the sound values with their lines. */
@@ -76,7 +77,7 @@ export class Keys<S extends Shape, Key extends keyof S & string = keyof S & stri
   /** Reports guards that stand in the body, as they do under a misplaced or mistyped `---`. */
   reportStrays(note: Note, body: { text: string; line: number; code: boolean }[], values: Values<S>): void {
     for (const { text, line, code } of body) {
-      const key = code ? undefined : this.known.get(keyShape(this.strayKey?.exec(text)?.[1] ?? ''));
+      const key = code ? undefined : this.known.get(keyShape(this.strayKey?.exec(narrow(text))?.[1] ?? ''));
       if (!key || key in values) continue;
       note.error(line, `\`${key}\` has no effect here. Put it between two \`---\` lines at the very top.`);
     }
@@ -87,7 +88,7 @@ export class Keys<S extends Shape, Key extends keyof S & string = keyof S & stri
     if (typeof value === 'string') return;
     for (const item of Array.isArray(value) ? value : [value]) {
       if (typeof item === 'string') continue;
-      const guard = Object.keys(item).find((key) => this.strayKey?.test(`${key}:`));
+      const guard = Object.keys(item).find((key) => this.strayKey?.test(`${narrow(key)}:`));
       if (guard) note.error(line, `\`${guard}\` has no effect under \`${outer}\`. Remove its indentation.`);
     }
   }
@@ -112,7 +113,7 @@ export class Keys<S extends Shape, Key extends keyof S & string = keyof S & stri
   }
 
   private interpret(typed: string): Meaning<Key> {
-    const shape = keyShape(typed.normalize('NFKC'));
+    const shape = keyShape(typed);
     const key = this.known.get(shape);
     if (key) return { key, shape };
     if ((this.options.isCredential ?? isCredentialKey)(typed)) return { problem: credentialProblem(typed) };

@@ -23,15 +23,18 @@ function headingOf(text: string, next = ''): Line['heading'] {
   return underlined ? { level: next.startsWith('=') ? 1 : 2, title: text.trim() } : undefined;
 }
 
+/** A code block may open on the line of a list's marker, and never closes on one. */
+const FENCE = /^[\s>]*((?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})(.*)/;
+
 /** A body's lines. Unlike a full parser, this is quick enough for every note of a vault. */
 export function linesOf({ body, bodyLine }: { body: string; bodyLine: number }): Line[] {
   let fence: string | undefined;
   let opening = 0;
-  const lines = body.split('\n').map((text, index, all): Line => {
-    const [, marks, rest = ''] = /^[\s>]*(`{3,}(?=[^`]*$)|~{3,})(.*)/.exec(text) ?? [];
+  const lines = body.split(/\r?\n/).map((text, index, all): Line => {
+    const [, item, marks, rest = ''] = FENCE.exec(text) ?? [];
     const code = fence !== undefined || marks !== undefined;
     if (fence === undefined) [fence, opening] = [marks, index];
-    else if (marks?.startsWith(fence) && rest.trim() === '') fence = undefined;
+    else if (!item && marks?.startsWith(fence) && rest.trim() === '') fence = undefined;
     return {
       text,
       line: bodyLine + index,
@@ -47,7 +50,7 @@ export function linesOf({ body, bodyLine }: { body: string; bodyLine: number }):
 export const titleOf = (lines: Line[]): string | undefined =>
   lines.find(({ heading }) => heading?.level === 1)?.heading?.title;
 
-export const LIST_MARKER = /^\s*(?:(?:[-*+]\s|[•·]|\d+[.)]\s|\d+、)\s*(?:\[[ xX]\]\s+)?)/;
+export const LIST_MARKER = /^\s*(?:(?:[-*+]\s|[•·－＊]|\d+[.)]\s|[\d０-９]+[、．）])\s*(?:\[[ xX]\]\s+)?)/;
 
 /** Reads `key: value` in any dress: a list item, bold text, a full-width colon, or a table row. */
 export function labelled(text: string): { label: string; value: string } | undefined {

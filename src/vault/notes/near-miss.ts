@@ -1,7 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
-/** What `Task_ID`, `task-id` and `taskId` have in common. */
-export const keyShape = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
+/** What `Task_ID`, `task-id`, `taskId` and their full-width forms have in common. */
+export const keyShape = (key: string): string =>
+  key
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
 
 const sorted = (word: string): string => [...word].sort().join('');
 

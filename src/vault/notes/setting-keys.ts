@@ -3,7 +3,19 @@ import { MERGE_MODES } from '../../domain/task';
 import { count, dollars, percent, seconds, tokens } from './amounts';
 import { isCredentialSetting } from './credentials';
 import { Keys } from './keys';
-import { flag, guardedPathOf, invalid, list, listOf, matching, model, oneOf, paths, text } from './values';
+import {
+  command,
+  flag,
+  guardedPathOf,
+  invalid,
+  list,
+  listOf,
+  matching,
+  model,
+  oneOf,
+  paths,
+  text,
+} from './values';
 
 function serviceOf(typed: string): string {
   const port = /^(?:(?:localhost|127\.0\.0\.1):)?(\d{1,5})$/.exec(typed)?.[1];
@@ -31,17 +43,17 @@ export const settingKeys = new Keys(
     model_light: tier('For small tasks, and to judge prose rules'),
     model_strong: tier('For hard tasks'),
     model_fallback: tier('Stands by for an outage or a refusal'),
-    setup_cmd: text.meta({
+    setup_cmd: command.meta({
       description: 'Installs dependencies: sandboxed, with network',
       absent: "the checkout's installed ones are used",
     }),
     copy_files: paths.describe('Ignored files that checks need. Never in a prompt, log or commit'),
     services: listOf(serviceOf).describe('Local ports or sockets that checks may reach'),
-    typecheck_cmd: text.describe('A gate for every task'),
-    lint_cmd: text.describe('A gate for every task'),
-    test_cmd: text.describe('The regression suite, a gate for every task'),
-    integration_cmd: text.describe('Run on demand only'),
-    coverage_cmd: text.describe('Writes an lcov, Cobertura or Go coverage report'),
+    typecheck_cmd: command.describe('A gate for every task'),
+    lint_cmd: command.describe('A gate for every task'),
+    test_cmd: command.describe('The regression suite, a gate for every task'),
+    integration_cmd: command.describe('Run on demand only'),
+    coverage_cmd: command.describe('Writes an lcov, Cobertura or Go coverage report'),
     coverage: percent.describe('The percentage of changed lines that tests must reach'),
     max_complexity: count.meta({ description: 'For a new or changed function', preset: '15' }),
     max_similarity: percent.meta({
@@ -83,7 +95,19 @@ export const settingKeys = new Keys(
       command_timeout: 'timeout,cmd_timeout',
       tasks_folder: 'tasks_dir',
     },
-    guards: ['typecheck_cmd', 'lint_cmd', 'test_cmd', 'protected_files', 'token_budget', 'daily_cost_budget'],
+    guards: [
+      'typecheck_cmd',
+      'lint_cmd',
+      'test_cmd',
+      'coverage_cmd',
+      'protected_files',
+      'max_complexity',
+      'max_similarity',
+      'token_budget',
+      'daily_token_budget',
+      'daily_cost_budget',
+      'eval_token_budget',
+    ],
     isCredential: isCredentialSetting,
   },
 );

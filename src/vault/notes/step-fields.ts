@@ -1,10 +1,11 @@
 import type { Step, StepCheck } from '../../domain/project';
 import { TIERS } from '../../domain/task';
+import { narrow, oneLine } from '../../domain/text';
 import { fold } from './links';
 import { splitList } from './lists';
 import { leadingCode } from './markdown';
 import { nearMiss, spellings } from './near-miss';
-import { flagOf, invalid, wordOf } from './values';
+import { commandOf, flagOf, invalid, wordOf } from './values';
 
 export const DEFAULT_TRIES = 2;
 const MAX_TRIES = 20;
@@ -16,33 +17,43 @@ export const isReserved = (name: string): boolean => WORDS.has(fold(name));
 function reference(typed: string, words: string[], earlier: string[]): string {
   const name = fold(typed.replaceAll('`', '').trim());
   const choices = [...words, ...earlier];
-  const found = choices.find((choice) => fold(choice) === (WORDS.get(name) ?? name));
+  const found = choices.find((choice) => fold(choice) === (WORDS.get(narrow(name)) ?? name));
   return (
     found ?? invalid(`names "${typed}", which is not an earlier step. Use one of ${choices.join(', ')}.`)
   );
 }
 
+/** Without backticks, a longer sentence that starts with the word is prose. */
+const BARE_VERIFY = /^verify( \S+| (?:must|should) (?:pass|fail)\.?|)$/i;
+
 function checkOf(typed: string): StepCheck[] {
-  if (/^(none|无)$/i.test(typed)) return [];
-  const { code, rest } = leadingCode(typed.replace(/^verify(?= \S+$|$)/i, '`verify`')) ?? { rest: '' };
-  const outcome = rest.replace(/[.。]$/, '');
+  const words = oneLine(narrow(typed));
+  if (/^(none|无)$/i.test(words)) return [];
+  const [, bare] = BARE_VERIFY.exec(words) ?? [];
+  const { code, rest } =
+    bare === undefined ? (leadingCode(typed) ?? { rest: '' }) : { code: 'verify', rest: bare };
+  const outcome = oneLine(narrow(rest)).replace(/[.。]$/, '');
   const passes = /^(|(must |should )?pass(es)?|通过)$/i.test(outcome);
   const fails = /^((must |should )?fails?|失败)$/i.test(outcome);
-  if (code !== undefined && /^verify(_cmd)?$/i.test(code)) {
+  if (code !== undefined && /^verify(_cmd)?$/i.test(narrow(code))) {
     if (!passes && !fails) invalid('must read `verify` passes, or `verify` fails.');
     return [{ kind: 'verify', expect: passes ? 'passes' : 'fails' }];
   }
   if (code !== undefined && fails)
     invalid('can expect only `verify` to fail. Start another command with `!`.');
-  return [code !== undefined && passes ? { kind: 'command', command: code } : { kind: 'prose', rule: typed }];
+  return [
+    code !== undefined && passes
+      ? { kind: 'command', command: commandOf(code) }
+      : { kind: 'prose', rule: typed },
+  ];
 }
 
 function fallbackOf(typed: string, earlier: string[]): Step['onFail'] {
   const counted = earlier.includes(typed)
     ? null
-    : /^(.*?[^,，\s])[,，\s]+[x×]?(\d+) ?(?:times?|次)?$/.exec(typed);
+    : /^(.*?[^,，\s])[,，\s]+[x×]?([\d０-９]+) ?(?:times?|次)?$/.exec(typed);
   const to = reference(counted?.[1] ?? typed, ['retry', 'human'], earlier);
-  const times = Number(counted?.[2] ?? (to === 'human' ? 0 : DEFAULT_TRIES));
+  const times = counted?.[2] ? Number(narrow(counted[2])) : to === 'human' ? 0 : DEFAULT_TRIES;
   return times > MAX_TRIES ? invalid(`allows at most ${MAX_TRIES} tries.`) : { to, times };
 }
 
@@ -54,7 +65,7 @@ export const STEP_FIELDS = {
     inputs: splitList(typed).map((item) => reference(item, ['task', 'diff'], earlier)),
   }),
   output: (output) => ({ output }),
-  run: (typed) => ({ command: leadingCode(typed)?.code ?? typed }),
+  run: (typed) => ({ command: commandOf(leadingCode(typed)?.code ?? typed) }),
   edits: (typed) => ({ edits: wordOf(['nothing', 'tests', 'docs', 'code'] as const, typed) }),
   check: (typed, step) => ({ checks: [...step.checks, ...checkOf(typed)] }),
   'on fail': (typed, _, earlier) => ({ onFail: fallbackOf(typed, earlier) }),

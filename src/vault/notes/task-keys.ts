@@ -3,7 +3,19 @@ import type { Value } from '../yaml/field';
 import { count, tokens } from './amounts';
 import { Keys } from './keys';
 import { statusOf } from './status';
-import { invalid, list, matching, model, oneOf, packages, paths, text, textOf, valueOf } from './values';
+import {
+  command,
+  invalid,
+  list,
+  matching,
+  model,
+  oneOf,
+  packages,
+  paths,
+  text,
+  textOf,
+  valueOf,
+} from './values';
 
 const status = textOf(
   (typed) => statusOf(typed) ?? invalid(`must be one of ${STATUSES.join(', ')}; not "${typed}".`),
@@ -32,8 +44,8 @@ export const taskKeys = new Keys(
     status: status.meta({ description: 'See [Statuses](#statuses)', absent: '`todo`' }),
     depends_on: list.describe('Ids, file names, aliases or links. Also `dependencies` and `blockedBy`'),
     part_of: list.describe('The task that it was split from, which waits for it once it is accepted'),
-    verify_cmd: text.meta({ description: 'Must pass wholly after the change', absent: '`test_cmd`' }),
-    hidden_cmd: text.meta({
+    verify_cmd: command.meta({ description: 'Must pass wholly after the change', absent: '`test_cmd`' }),
+    hidden_cmd: command.meta({
       description: 'Runs with `hidden/<task>/` laid over a copy of the result',
       absent: '`verify_cmd`',
     }),
@@ -43,7 +55,7 @@ export const taskKeys = new Keys(
     }),
     edits_tests: paths.describe('Protected files or globs that this task may change'),
     new_dependencies: packages.describe('Packages, with optional ranges, added before the first request'),
-    change_cmd: text.describe('Makes the change with no model, under the same gates'),
+    change_cmd: command.describe('Makes the change with no model, under the same gates'),
     context: list.describe('More repository files, or links to notes, to send'),
     contracts: list.describe('Links to contracts. A contract also applies whenever its files are touched'),
     flow: text.meta({

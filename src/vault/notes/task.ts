@@ -30,11 +30,17 @@ export interface TaskNote {
   problems?: Problem[];
 }
 
+const PLACEHOLDER = /^(?:task_id|id|title): *["']?(?:<%.*%>|\{\{ ?(?:title|date|VALUE).*\}\})["']? *$/m;
+
 /** Front matter that Templater or Obsidian's templates have yet to fill in. */
-export const isTemplate = (text: string): boolean =>
-  /^(?:task_id|id|title): *["']?(?:<%.*%>|\{\{ ?(?:title|date|VALUE).*\}\})["']? *$/m.test(
-    text.slice(0, 500),
-  );
+export function isTemplate(text: string): boolean {
+  const top = text.slice(0, 500);
+  const at = top.search(PLACEHOLDER);
+  if (at < 0) return false;
+  // A task that quotes a template in its body is a task. Templater's own scripts may come first.
+  const above = top.slice(0, at).replace(/<%[^]*?%>/g, '');
+  return above.trimStart().startsWith('---') && above.match(/^\s*---/gm)?.length === 1;
+}
 
 const ifAny = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 

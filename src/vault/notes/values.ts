@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { PROVIDERS } from '../../domain/model';
 import { cleanPath } from '../../domain/paths';
 import type { PackageRequest } from '../../domain/task';
+import { narrow } from '../../domain/text';
 import type { Value } from '../yaml/field';
 import { splitList } from './lists';
 import { keyShape } from './near-miss';
@@ -33,7 +34,8 @@ function textIn(value: Value): string {
 }
 
 function itemsIn(value: Value): string[] {
-  if (typeof value === 'string') return splitList(value);
+  // A Chinese keyboard gives these for brackets, and to YAML they are text.
+  if (typeof value === 'string') return splitList(value.replace(/^[【［]([^【［】］]*)[】］]$/, '$1'));
   if (Array.isArray(value)) return value.flatMap(itemsIn);
   // TaskNotes wraps each dependency in an object.
   return value.uid === undefined
@@ -48,6 +50,12 @@ export const listOf = <T>(read: (item: string) => T): z.ZodType<T[]> =>
   valueOf((value) => [...new Set(itemsIn(value))].map(read));
 
 export const text = textOf((typed) => typed);
+
+/** A shell takes a wide or unbreakable space for part of a word. In quotes, one may be meant. */
+export const commandOf = (typed: string): string =>
+  typed.replace(/("[^"]*"|'[^']*')|[\u00a0\u3000]/g, (_, quoted?: string) => quoted ?? ' ');
+
+export const command = textOf(commandOf);
 export const list = listOf((item) => item);
 
 export const matching = (form: RegExp, message: string): z.ZodType<string> =>
@@ -62,8 +70,10 @@ export const oneOf = <Word extends string>(words: readonly Word[]): z.ZodType<Wo
   textOf((typed) => wordOf(words, typed));
 
 export function flagOf(typed: string): boolean {
-  if (/^(true|yes|on|y|1|是)$/i.test(typed)) return true;
-  return /^(false|no|off|n|0|否)$/i.test(typed) ? false : invalid(`must be yes or no, not "${typed}".`);
+  if (/^(true|yes|on|y|1|是)$/i.test(narrow(typed))) return true;
+  return /^(false|no|off|n|0|否)$/i.test(narrow(typed))
+    ? false
+    : invalid(`must be yes or no, not "${typed}".`);
 }
 
 export const flag = textOf(flagOf);
@@ -74,7 +84,7 @@ export const model = matching(
 );
 
 function pathOf(typed: string): string {
-  const path = cleanPath(typed.replace(/^`(.*)`$/, '$1')) || '.';
+  const path = cleanPath(typed.replace(/[\u200b\u2060\ufeff]/g, '').replace(/^[`“‘](.*)[`”’]$/, '$1')) || '.';
   if (/\p{Cc}/u.test(path)) invalid('has a backslash inside double quotes. Write paths with /.');
   if (path.startsWith('!')) invalid(`cannot exclude with "${path}". List only what it should match.`);
   if (/^([a-z]:|~)\/|(^|\/)\.\.(\/|$)/i.test(path)) invalid(`must stay inside the repository: "${typed}".`);
@@ -84,8 +94,13 @@ function pathOf(typed: string): string {
 export const paths = listOf(pathOf);
 
 /** In a guard, `*.sql` means at any depth, as it does in .gitignore. `./*.sql` means only at the top. */
-export const guardedPathOf = (typed: string): string =>
-  /^[^/\\]*\*[^/\\]*$/.test(typed) && typed !== '**' ? `**/${pathOf(typed)}` : pathOf(typed);
+export function guardedPathOf(typed: string): string {
+  const path = pathOf(typed);
+  // A file's name may really hold them, but far more often the guard would match nothing.
+  if (/[／＼＊．]/.test(path))
+    invalid(`has full-width marks. Write: ${narrow(path)} (in the name of a file, ? stands for one).`);
+  return /^[^/\\]*\*[^/\\]*$/.test(typed) && path !== '**' ? `**/${path}` : path;
+}
 
 const PACKAGE = /^(@?\w[\w./-]*(?:\[[\w, -]+\])?)(?:\s*@\s*([\w*^~<>=].*)|\s*([\d^~<>=!].*))?$/;
 
