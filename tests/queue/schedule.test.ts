@@ -76,14 +76,14 @@ describe('scopes', () => {
 });
 
 describe('the scheduler', () => {
-  it('finishes any graph within its limits, and leaves no slot idle that could be used', () => {
-    fc.assert(
-      fc.property(
+  it('finishes any graph within its limits, and leaves no slot idle that could be used', async () => {
+    await fc.assert(
+      fc.asyncProperty(
         graphs,
         fc.integer({ min: 1, max: 6 }),
         fc.infiniteStream(fc.nat()),
-        (tasks, parallel, luck) => {
-          const graph = TaskGraph.of(tasks);
+        async (tasks, parallel, luck) => {
+          const lengths = await TaskGraph.of(tasks).remainingPaths();
           const done = new Set();
           const working = [];
           while (done.size < tasks.length) {
@@ -91,9 +91,7 @@ describe('the scheduler', () => {
               (task) =>
                 !done.has(task.id) && !working.includes(task) && task.dependsOn.every((id) => done.has(id)),
             );
-            working.push(
-              ...pickTasks({ ready, working, parallel, remainingPath: (id) => graph.remainingPath(id) }),
-            );
+            working.push(...pickTasks({ ready, working, parallel, remainingPath: (id) => lengths.get(id) }));
 
             expect(working.length).toBeGreaterThan(0);
             expect(working.length).toBeLessThanOrEqual(parallel);
@@ -109,7 +107,7 @@ describe('the scheduler', () => {
     );
   });
 
-  it('starts by priority, then by the longest remaining path', () => {
+  it('starts by priority, then by the longest remaining path', async () => {
     const tasks = [
       entry('short'),
       entry('long'),
@@ -121,11 +119,12 @@ describe('the scheduler', () => {
       entry('x', { dependsOn: ['long', 'later'] }),
       entry('y', { dependsOn: ['later', 'x'] }),
     ]);
+    const lengths = await graph.remainingPaths();
     const picked = pickTasks({
       ready: tasks,
       working: [],
       parallel: 4,
-      remainingPath: (id) => graph.remainingPath(id),
+      remainingPath: (id) => lengths.get(id),
     });
     expect(picked.map(({ id }) => id)).toEqual(['urgent', 'long', 'short', 'later']);
   });

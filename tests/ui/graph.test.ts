@@ -54,6 +54,7 @@ test.for([
   ['the longer of two ways', [[], [0], [0], [2], [1, 3]], [], [0, 2, 3, 4]],
   ['what a finished task leaves', [[], [0], [1], [2], [3], [4]], [2], [3, 4, 5]],
   ['a chain beside a cycle', [[1], [0], [], [2]], [], [2, 3]],
+  ['a chain behind a finished cycle', [[1], [0], [1], [2]], [0, 1], [2, 3]],
   ['nothing, where no task waits', [[], []], [], []],
   ['a chain of any length', CHAIN.map((id) => (id > 0 ? [id - 1] : [])), [], CHAIN],
 ])('the critical path is %s', async ([, dependencies, done, expected]) => {

@@ -50,7 +50,7 @@ test('order, dependents and the remaining path', async () => {
   expect(graph.withDependencies(['e'])).toEqual(['a', 'c', 'b', 'd', 'e']);
   expect(graph.withDependencies(['d'], ({ status }) => status !== 'done')).toEqual(['c', 'b', 'd']);
   expect(graph.allDependents('c')).toEqual(['d', 'e']);
-  expect(['a', 'b', 'd'].map((id) => graph.remainingPath(id))).toEqual([0, 3, 2]);
+  expect(Object.fromEntries(await graph.remainingPaths())).toEqual({ b: 3, c: 3, d: 2, e: 1 });
 });
 
 test('a task is found by id, name or path in any case', async () => {
@@ -122,7 +122,7 @@ test('a chain of 10,000, and the same closed to a ring', async () => {
   );
   const chain = await linkTasks(store, notes, around);
   expect(chain.problems).toEqual([]);
-  expect(TaskGraph.of(chain.tasks).remainingPath('t0')).toBe(10_000);
+  expect((await TaskGraph.of(chain.tasks).remainingPaths()).get('t0')).toBe(10_000);
 
   const ring = await linkTasks(store, notes.with(0, after(0, 9999)), around, chain);
   expect(ring.links.filter((link, index) => link !== chain.links[index])).toHaveLength(1);

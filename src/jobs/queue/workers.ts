@@ -47,6 +47,7 @@ export class Workers {
     const waiting = queued.filter(({ id }) => !this.working.has(id));
     if (waiting.length === 0 || this.errands.has('stagger')) return;
     const { graph, parallel } = await this.scan();
+    const remainingPaths = waiting.length > 1 ? await graph.remainingPaths() : undefined;
     // A run whose note is gone starts too, so that it halts with that cause.
     waiting.filter(({ task }) => !graph.get(task)).forEach((run) => this.start(run));
     if (this.working.size >= parallel) return;
@@ -58,7 +59,7 @@ export class Workers {
       working: entriesOf(this.runs()),
       landing: entriesOf(state.active().filter(({ phase, held }) => phase === 'approved' && !held)),
       parallel: Math.min(parallel, Math.max(AT_ONCE, this.working.size + 1)),
-      remainingPath: (id) => graph.remainingPath(id),
+      remainingPath: (id) => remainingPaths?.get(id) ?? 0,
     });
     waiting.filter(({ task }) => picked.some(({ id }) => id === task)).forEach((run) => this.start(run));
     if (picked.length > 0 && this.working.size > AT_ONCE)

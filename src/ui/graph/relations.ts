@@ -3,7 +3,6 @@ import { addTo } from '../../domain/collections';
 import type { Decision } from '../../domain/project';
 import { TaskGraph } from '../../vault/graph/task-graph';
 import { mapInSlices } from '../../vault/slices';
-import { longestChain } from './critical-path';
 import { edgeKey } from './layout';
 
 /** A note, known by its path. */
@@ -42,14 +41,20 @@ const FOCUS_DEPTH = 2;
 const notesBehind = ({ task, stale, run }: Card): Set<string> =>
   new Set([...task.contracts, ...task.links, ...stale, ...Object.keys(run?.proof?.restsOn ?? {})]);
 
-async function markCritical(edges: Relations['edges'], unfinished: string[]): Promise<string[]> {
-  const needs = (path: string): Edge[] =>
-    edges.get(path)?.filter(({ to, kind }) => to === path && kind === 'needs') ?? [];
-  const chain = await longestChain(unfinished, (path) => needs(path).map(({ from }) => from));
-  await mapInSlices(chain, (path, place) => {
-    for (const edge of needs(path)) if (edge.from === chain[place - 1]) edge.kind = 'critical';
+/** The paths of the longest chain's notes, in the order it runs. */
+async function criticalPath(graph: TaskGraph): Promise<string[]> {
+  const lengths = await graph.remainingPaths();
+  const lengthOf = (id = ''): number => lengths.get(id) ?? 0;
+  const chain: string[] = [];
+  await mapInSlices(graph.tasks, ({ id }) => {
+    if (lengthOf(id) > Math.max(1, lengthOf(chain[0]))) chain[0] = id;
   });
-  return chain.length > 1 ? chain : [];
+  // It grows while it is walked.
+  return mapInSlices(chain, (id) => {
+    const next = graph.dependents(id).find((other) => lengths.get(other) === lengthOf(id) - 1);
+    if (next !== undefined) chain.push(next);
+    return graph.get(id)?.path ?? '';
+  });
 }
 
 /** In slices, since it walks every task. */
@@ -58,11 +63,9 @@ export async function relationsOf({ project, cards }: Board): Promise<Relations>
   for (const { path, title } of project.contracts) nodes.set(path, { kind: 'contract', path, title });
   for (const { path, title, status } of project.decisions)
     nodes.set(path, { kind: 'decision', path, title, status });
-  const unfinished: string[] = [];
-  await mapInSlices(cards, ({ task: { path, title, id, status } }) => {
-    nodes.set(path, { kind: 'task', path, title, id });
-    if (status !== 'done' && status !== 'cancelled') unfinished.push(path);
-  });
+  await mapInSlices(cards, ({ task: { path, title, id } }) =>
+    nodes.set(path, { kind: 'task', path, title, id }),
+  );
 
   const graph = TaskGraph.of(project.tasks);
   const edges = new Map<string, Edge[]>();
@@ -79,7 +82,11 @@ export async function relationsOf({ project, cards }: Board): Promise<Relations>
     }
   });
   for (const { path, supersededBy } of project.decisions) link(path, supersededBy, 'superseded');
-  return { nodes, edges, critical: await markCritical(edges, unfinished) };
+  const critical = await criticalPath(graph);
+  await mapInSlices(critical, (path, place) => {
+    for (const edge of edges.get(path) ?? []) if (edge.from === critical[place - 1]) edge.kind = 'critical';
+  });
+  return { nodes, edges, critical };
 }
 
 export const otherEnd = ({ from, to }: Edge, path: string): string => (from === path ? to : from);

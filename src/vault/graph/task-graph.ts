@@ -29,7 +29,7 @@ const graphs = new WeakMap<TaskEntry[], TaskGraph>();
 
 /** Questions about dependencies. Nothing recurses, and a cycle cannot make any of them loop. */
 export class TaskGraph {
-  private pathLengths?: Map<string, number>;
+  private pathLengths?: Promise<Map<string, number>>;
 
   private constructor(
     readonly tasks: TaskEntry[],
@@ -102,45 +102,52 @@ export class TaskGraph {
     return [...found].slice(1);
   }
 
-  /** The length of the longest chain of unfinished tasks that starts with it. 0 once it is finished. */
-  remainingPath(id: string): number {
-    this.pathLengths ??= this.measurePaths();
-    return this.pathLengths.get(id) ?? 0;
+  /** For each unfinished task that no cycle holds up, the length of the longest such chain that starts with it. */
+  remainingPaths(): Promise<Map<string, number>> {
+    return (this.pathLengths ??= this.measurePaths());
   }
 
   private addAsDependent(task: TaskEntry, dependents: Map<string, string[]>): void {
     if (this.get(task.id) === task) for (const id of task.dependsOn) addTo(dependents, id, task.id);
   }
 
-  /** The ids that are left once every task that waits for none has been taken away, again and again. */
-  private async behindCycles(): Promise<string[]> {
+  /**
+   * Takes away every `wanted` task that waits for no other, again and again. Gives the ids in that order, and for
+   * each place how many the task still waits for.
+   */
+  private async peel(wanted: (task: TaskEntry) => boolean): Promise<{ order: string[]; waiting: number[] }> {
+    const counts = (task: TaskEntry | undefined): boolean => task !== undefined && wanted(task);
     const dependents = new Map<string, string[]>();
-    const free: string[] = [];
+    const order: string[] = [];
     const waiting = await mapInSlices(this.tasks, (task) => {
-      this.addAsDependent(task, dependents);
-      const count = task.dependsOn.filter((id) => this.get(id)).length;
-      if (count === 0 && this.get(task.id) === task) free.push(task.id);
+      if (!this.shape.dependents) this.addAsDependent(task, dependents);
+      const count = task.dependsOn.filter((id) => counts(this.get(id))).length;
+      if (count === 0 && wanted(task) && this.get(task.id) === task) order.push(task.id);
       return count;
     });
     this.shape.dependents ??= dependents;
     // It grows while it is walked.
-    await mapInSlices(free, (id) => {
+    await mapInSlices(order, (id) => {
       for (const next of this.dependents(id)) {
         const place = this.positionOf(next);
         waiting[place] = (waiting[place] ?? 0) - 1;
-        if (waiting[place] === 0) free.push(next);
+        if (waiting[place] === 0 && counts(this.tasks[place])) order.push(next);
       }
     });
+    return { order, waiting };
+  }
+
+  private async behindCycles(): Promise<string[]> {
+    const { waiting } = await this.peel(() => true);
     return this.tasks.filter((_, place) => waiting[place]).map(({ id }) => id);
   }
 
-  private measurePaths(): Map<string, number> {
+  private async measurePaths(): Promise<Map<string, number>> {
     const lengths = new Map<string, number>();
-    for (const id of this.withDependencies([...this.shape.positions.keys()]).reverse()) {
-      const task = this.get(id);
+    await mapInSlices((await this.peel(isOpen)).order.reverse(), (id) => {
       const after = this.dependents(id).reduce((most, next) => Math.max(most, lengths.get(next) ?? 0), 0);
-      lengths.set(id, task && isOpen(task) ? after + 1 : 0);
-    }
+      lengths.set(id, after + 1);
+    });
     return lengths;
   }
 }
