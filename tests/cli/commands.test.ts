@@ -104,7 +104,8 @@ test('init detects the commands, overwrites nothing, and is found from below and
   expect((await reins(at(vault), 'init', '--repo', repo, '--json')).json().created).toContain('REINS.md');
   expect((await reins(at(vault), 'trust')).stdout).toContain(repo);
 
-  const crowded = gitRepo({ 'decisions/rules.py': '' });
+  const crowded = gitRepo({ 'decisions/rules.py': '', 'app/tasks/.gitkeep': '', 'app/tasks/mail.py': '' });
+  expect((await reins(at(crowded), 'init', '--vault', 'app')).stderr).toContain('holds tasks/mail.py');
   expect((await reins(at(crowded), 'init')).stderr).toContain('holds decisions/rules.py');
 
   writeFiles(repo, { '.gitignore': '*.log' });

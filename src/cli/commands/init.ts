@@ -34,9 +34,11 @@ async function create(
   return result;
 }
 
-async function install(store: NoteStore): Promise<string> {
-  const { installPlugin } = await import('../../jobs/setup/install-plugin');
-  return installPlugin(store, join(dirname(terminal.pathOf(import.meta.url)), '../plugin'));
+/** Reads the release at once, so that one which is not whole leaves nothing behind, not even the project. */
+async function installerFor(store: NoteStore): Promise<() => Promise<string>> {
+  const { installPlugin, readRelease } = await import('../../jobs/setup/install-plugin');
+  const release = await readRelease(join(dirname(terminal.pathOf(import.meta.url)), '../plugin'));
+  return () => installPlugin(store, release);
 }
 
 function nextSteps(
@@ -79,8 +81,9 @@ export const init: CommandSpec<Options> = {
   async run({ vault, engine }, options) {
     const { diskStore } = await import('../../vault/disk-store');
     const store = await diskStore(resolve(terminal.folder, vault ?? '.'));
+    const install = options.plugin ? await installerFor(store) : undefined;
     const result = await create(store, options);
-    const plugin = options.plugin ? await install(store) : undefined;
+    const plugin = await install?.();
     const workflow = options.ci ? await (await engine()).writeWorkflow() : undefined;
     const lines = [
       result ? plainLine(`Created ${result.created.join(', ')} in ${store.root}.`) : [],

@@ -5,14 +5,17 @@ import { parseModel } from '../../models/providers';
 import { findRepositoryRoot } from '../../repo/git/locate';
 import { detectCommands } from '../../repo/workspaces/detect';
 import { exists } from '../../system/files';
+import { GUARDRAILS_NOTE } from '../../vault/notes/guardrails';
 import { noteText } from '../../vault/notes/write';
+import { LOCAL_NOTE, SETTINGS_NOTE } from '../../vault/scan/rules';
 import type { NoteStore } from '../../vault/store';
 import { OWN_FOLDERS } from './admission';
 import conventions from './templates/conventions.md';
 import forbidden from './templates/forbidden.md';
 import starter from './templates/starter.md';
 
-const LOCAL_SETTINGS = 'REINS.local.md';
+/** What a folder of notes holds. */
+const NO_CODE = /\.(md|canvas|base|png|jpe?g|gif|webp|svg|pdf)$|\/(\.gitkeep|\.DS_Store|Thumbs\.db)$/i;
 
 interface InitOptions {
   /** A folder of the repository. */
@@ -37,12 +40,12 @@ export async function detectedKeys(root: string): Promise<Record<string, string>
 }
 
 export const isProject = async (store: NoteStore): Promise<boolean> =>
-  (await store.readBytes('REINS.md')) !== undefined;
+  (await store.readBytes(SETTINGS_NOTE)) !== undefined;
 
 /** A project's folders are kept out of workspaces, so code that lives in one would go missing. */
 async function requireFreeFolders(store: NoteStore): Promise<void> {
   for (const folder of [...OWN_FOLDERS, 'tasks', 'decisions']) {
-    const code = (await store.list(folder)).find(({ path }) => !/\.(md|png|jpe?g|svg|pdf)$/i.test(path));
+    const code = (await store.list(folder)).find(({ path }) => !NO_CODE.test(path));
     if (!code) continue;
     throw new UserError(
       `A project here would take ${folder}/ for its notes, but that holds ${code.path}.`,
@@ -53,11 +56,11 @@ async function requireFreeFolders(store: NoteStore): Promise<void> {
 
 /** Says whether .gitignore is new. One that exists gains a line. */
 async function ignoreLocalSettings(store: NoteStore): Promise<boolean> {
-  if (await store.create('.gitignore', `${LOCAL_SETTINGS}\n`)) return true;
+  if (await store.create('.gitignore', `${LOCAL_NOTE}\n`)) return true;
   await store.update('.gitignore', (text) => {
-    if (text.split(/\r?\n/).includes(LOCAL_SETTINGS)) return text;
+    if (text.split(/\r?\n/).includes(LOCAL_NOTE)) return text;
     const end = text.includes('\r\n') ? '\r\n' : '\n';
-    return `${text}${/(^|\n)$/.test(text) ? '' : end}${LOCAL_SETTINGS}${end}`;
+    return `${text}${/(^|\n)$/.test(text) ? '' : end}${LOCAL_NOTE}${end}`;
   });
   return false;
 }
@@ -79,14 +82,14 @@ export async function initProject(
   }
   if (model) parseModel(model);
   const path = relative(store.root, root);
-  if (path === '') await requireFreeFolders(store);
-  const commands = await detectedKeys(root);
   const isInside = /^[./]*$/.test(path);
+  if (isInside) await requireFreeFolders(store);
+  const commands = await detectedKeys(root);
   const starterKeys = { allowed_files: ['OVERVIEW.md'], verify_cmd: 'test -s OVERVIEW.md' };
   const notes = {
-    'FORBIDDEN.md': forbidden,
+    [GUARDRAILS_NOTE]: forbidden,
     'tasks/overview.md': withStarter ? noteText(starterKeys, starter) : undefined,
-    'REINS.md': noteText(
+    [SETTINGS_NOTE]: noteText(
       { format: FORMAT, repo: isInside ? undefined : path, model, ...commands },
       conventions,
     ),
