@@ -18,7 +18,7 @@ const syncing = (): Promise<typeof import('../jobs/team/sync')> => import('../jo
 
 export async function look({ access, services, closing }: Wiring): Promise<string | undefined> {
   try {
-    const [{ settings }] = await Promise.all([access.vault.current(), access.queue.catchUp()]);
+    const [settings] = await Promise.all([access.vault.settings(), access.queue.catchUp()]);
     const isShared =
       settings.remote !== undefined || access.queue.state.active().some(({ pull }) => pull?.open);
     if (isShared) await (await syncing()).sync(await services(), closing);

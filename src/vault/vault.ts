@@ -6,7 +6,7 @@ import type { HiddenFile, Project } from '../domain/project';
 import type { Settings } from '../domain/settings';
 import { isPending, type Status, type Task, type TaskDraft, type ScannedTask } from '../domain/task';
 import { toText } from '../domain/text';
-import { createTask } from './create-task';
+import { type CreateTask, taskCreator } from './create-task';
 import { refusal, withKeys } from './edit-keys';
 import { TaskGraph } from './graph/task-graph';
 import { wordFor } from './notes/dialect';
@@ -137,10 +137,15 @@ export class Vault {
 
   /** Never overwrites a note or reuses an id, so the id may differ from the draft's. */
   createTask(draft: TaskDraft): Promise<{ id: string; path: string }> {
+    return this.createTasks((create) => create(draft));
+  }
+
+  /** The same for many, at the cost of one scan. `write` must not call `createTask`, which waits for it. */
+  createTasks<T>(write: (create: CreateTask) => Promise<T>): Promise<T> {
     return this.creating(async () => {
       await this.refuseNewerFormat();
       const { rules, scan } = await this.rescan();
-      return createTask(this.store, scan, rules.settings.tasksFolder, draft);
+      return write(await taskCreator(this.store, scan, rules.settings.tasksFolder));
     });
   }
 

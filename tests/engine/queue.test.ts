@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { reply, run, submit, write } from '../support/model-server';
 import {
   BAD_ADD,
@@ -10,6 +10,7 @@ import {
   FIX_ADD,
   GOOD_ADD,
   makeFile,
+  makeProject,
   nameOf,
   openProject,
   task,
@@ -307,4 +308,12 @@ describe('while a model is at work', () => {
     expect(project.status('add')).toBe('needs_review');
     expect(await later.runs()).toHaveLength(1);
   });
+});
+
+it('looks at the task notes once to list them, news of the team included', async () => {
+  const engine = await engineOn(await makeProject());
+  const list = vi.spyOn(engine.vault.store, 'list');
+  await engine.look();
+  await engine.refresh();
+  expect(list.mock.calls.filter(([folder]) => folder === 'tasks')).toHaveLength(1);
 });

@@ -47,7 +47,7 @@ export interface Golden {
  */
 export async function goldenVault(vault: Vault): Promise<Vault> {
   const { store } = vault;
-  const { tasksFolder } = (await vault.current()).settings;
+  const { tasksFolder } = await vault.settings();
   const isSeen = (path: string): boolean => !isWithin(path, 'auto') && !isWithin(path, tasksFolder);
   const refuse = (path: string): Promise<never> =>
     Promise.reject(new Error(`An eval may not write ${path}.`));

@@ -29,6 +29,5 @@ async function commitOrSayWhy(services: Services, run: RunState): Promise<void> 
 export async function remember(services: Services, run: RunState): Promise<void> {
   const { events } = await RunJournal.open(services.places.run(run.id));
   await recordFixes(services, run, events);
-  if (run.landed && (await services.vault.current()).settings.commitVault)
-    await commitOrSayWhy(services, run);
+  if (run.landed && (await services.vault.settings()).commitVault) await commitOrSayWhy(services, run);
 }

@@ -30,7 +30,7 @@ export async function landingBranch({ repo }: Services, { settings }: Project): 
 
 /** For a team, the branch that counts is the remote's. */
 export async function tipOf({ repo, vault }: Services, branch: string): Promise<string> {
-  const { remote } = (await vault.current()).settings;
+  const { remote } = await vault.settings();
   const shared = remote === undefined ? undefined : await new Remote(repo, remote).tip(branch);
   const tip = shared ?? (await repo.tip(branch));
   if (tip) return tip;

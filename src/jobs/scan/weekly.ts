@@ -17,7 +17,7 @@ async function isDue({ vault }: ProjectAccess): Promise<boolean> {
 
 /** Scans only if `weekly_scan` is on, the project is trusted, and the last report is a week old. */
 export async function whenDue<T>(access: ProjectAccess, scan: () => Promise<T>): Promise<T | undefined> {
-  if (!(await access.vault.current()).settings.weeklyScan) return undefined;
+  if (!(await access.vault.settings()).weeklyScan) return undefined;
   const lock = await tryLock(join(access.places.folder, 'scan.lock'));
   try {
     return lock && (await isDue(access)) ? await scan() : undefined;

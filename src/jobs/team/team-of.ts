@@ -6,7 +6,7 @@ const teams = new WeakMap<Services, Team>();
 
 /** The project's team, if `remote` is set. Throws unless that has been allowed on this device. */
 export async function teamOf(services: Services): Promise<Team | undefined> {
-  if ((await services.vault.current()).settings.remote === undefined) return undefined;
+  if ((await services.vault.settings()).remote === undefined) return undefined;
   const [{ settings }, { lease }] = await Promise.all([services.admit(), readDevice(services.places.home)]);
   if (settings.remote === undefined) return undefined;
   const known = teams.get(services);

@@ -27,7 +27,7 @@ async function colourGraph(
 export function addGraphColours(plugin: Plugin, projects: Projects): void {
   addInProject(plugin, projects, 'colour-graph', strings[appLanguage()].coloursCommand, (project) =>
     project.attempt(async ({ vault }) => {
-      const { settings } = await vault.current();
+      const settings = await vault.settings();
       project.host.notify(await colourGraph(plugin.app.vault, vault.store, settings));
     }),
   );
