@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import * as parse from '../../src/repo/code/parse';
 import { ProjectPlaces } from '../../src/state/places';
 import { parseGuardrails } from '../../src/vault/notes/guardrails';
 import { NOTES, PLANTED } from '../scan/planted';
@@ -38,6 +39,40 @@ test('each rule shows what it matches on the branch, once the project is trusted
   ]);
   commit(project.repo, { 'src/b.ts': 'debugger;\n' });
   expect((await matched())[4]).toMatchObject({ places: [{ path: 'src/b.ts', line: 1 }] });
+});
+
+test('an import rule parses only files that can break it, and finds those that spell it otherwise', async () => {
+  const files = {
+    'package.json': '{ "devDependencies": { "@types/ws": "8" } }',
+    'tsconfig.json': '{ "compilerOptions": { "paths": { "@inner": ["./src/core/heart.ts"] } } }',
+    'requirements.txt': 'PyYAML\n',
+    'src/core/heart.ts': 'export const beat = 1;\n',
+    'src/alias.ts': "import { beat } from '@inner';\n",
+    'src/case.js': "const pad = require('Left_Pad');\n",
+    'src/socket.ts': "import open from 'ws';\n",
+    'src/load.py': 'import yaml\nfrom os import path\n',
+    'src/read.rs': 'use std::{fs, io};\n',
+  };
+  const project = await makeProject({ files });
+  const outlineOf = vi.fn(parse.outlineOf);
+  const engine = await engineOn(project, { outlineOf });
+  await engine.trust(await engine.missingGrants());
+  const breaking = async (banned: string) => {
+    const [{ matches }] = await engine.ruleFacts(await rulesIn(`- import: \`${banned}\``));
+    return matches!.places.map(({ path }) => path);
+  };
+  expect(await breaking('left-pad')).toEqual(['src/case.js']);
+  expect(outlineOf.mock.calls.map(([path]) => path)).toEqual(['src/case.js']);
+  const cases = {
+    'os.path': 'src/load.py',
+    'std::fs': 'src/read.rs',
+    'ws/default': 'src/socket.ts',
+    '@types/ws': 'src/socket.ts',
+    PyYAML: 'src/load.py',
+    'src/core': 'src/alias.ts',
+    '{left,right}-pad': 'src/case.js',
+  };
+  for (const [banned, path] of Object.entries(cases)) expect(await breaking(banned), banned).toEqual([path]);
 });
 
 test('a rule counts the rounds that it failed, and a journal at rest is read once', async () => {

@@ -79,11 +79,12 @@ export async function makeProject(options: ProjectOptions = {}) {
 }
 
 /** An engine on the project, as one process would have it. It closes when the test ends. */
-export async function engineOn({ vault, env }) {
+export async function engineOn({ vault, env }, options = {}) {
   const engine = await openEngine({
     store: await diskStore(vault),
     env,
     endpoint: (provider) => endpointFromEnv(provider, env),
+    ...options,
   });
   onTestFinished(() => engine.close());
   return engine;

@@ -1,5 +1,5 @@
 import type { Finding } from '../../domain/finding';
-import { matcherOf } from '../../domain/paths';
+import { isGlob, matcherOf, type PathMatcher } from '../../domain/paths';
 import type { Rule } from '../../domain/project';
 import { plural } from '../../domain/text';
 import type { FileOutline, Import } from '../../repo/code/outline';
@@ -21,6 +21,35 @@ const asPath = (name: string): string =>
     .replaceAll('-', '_')
     .toLowerCase();
 
+function bansOf({ value }: Rule): { isBanned: PathMatcher; isBannedFile: PathMatcher } {
+  return {
+    isBanned: matcherOf([asPath(value)]),
+    isBannedFile: matcherOf(value.includes('/') ? [value, `${value}.*`] : []),
+  };
+}
+
+/**
+ * The words, in any letter case, that a file must hold to break an `import` rule. There are none where an import
+ * need not spell what is banned: a file through an alias, or `PyYAML` as `yaml`.
+ */
+export function wordsOfBreach({ layout }: SourceTree, rule: Rule): string[] {
+  const { isBanned, isBannedFile } = bansOf(rule);
+  const renamed = layout.manifests.flatMap(({ ecosystem, dependencies }) =>
+    dependencies.filter(
+      ({ name }) => ecosystem === 'python' || ecosystem === 'cargo' || name.startsWith('@types/'),
+    ),
+  );
+  if (
+    isGlob(rule.value) ||
+    layout.paths.some(isBannedFile) ||
+    renamed.some(({ name }) => isBanned(asPath(name)))
+  )
+    return [];
+  return asPath(rule.value)
+    .split(/[^a-z\d]+/)
+    .filter((word) => word !== '' && word !== 'default');
+}
+
 /** The imports of a file that an `import` rule forbids: by package, module, imported name or local path. */
 export function forbiddenImports(
   tree: SourceTree,
@@ -29,17 +58,13 @@ export function forbiddenImports(
   rule: Rule,
 ): ForbiddenImport[] {
   if (rule.within && !matcherOf([rule.within])(path)) return [];
-  const [isBanned, isBannedFile] = [
-    matcherOf([asPath(rule.value)]),
-    matcherOf([rule.value, `${rule.value}.*`]),
-  ];
+  const { isBanned, isBannedFile } = bansOf(rule);
   const bannedNames = (request: Import): string[] => {
     const { specifier, names } = request;
     const resolution = tree.resolve(path, request);
     const declared = resolution.kind === 'package' ? resolution.declared?.name : undefined;
     const modules = specifier.startsWith('.') ? [] : [specifier, declared ?? specifier].map(asPath);
-    const isPath =
-      rule.value.includes('/') && !isBannedFile(path) && targetsOf(resolution).some(isBannedFile);
+    const isPath = !isBannedFile(path) && targetsOf(resolution).some(isBannedFile);
     if (isPath || modules.some(isBanned)) return names.length > 0 ? names : [''];
     return names.filter((name) => modules.some((module) => isBanned(`${module}/${asPath(name)}`)));
   };

@@ -1,7 +1,7 @@
 import { Shelf } from '../../context/shelf';
 import type { Rule } from '../../domain/project';
 import { isBinary, toText } from '../../domain/text';
-import { forbiddenImports } from '../../gates/code/import-rules';
+import { forbiddenImports, wordsOfBreach } from '../../gates/code/import-rules';
 import { linesBreaking, pathsOfRule, reachOf } from '../../gates/diff/forbidden';
 import { commandsIn, programOf } from '../../gates/shell/words';
 import { isOwnFile } from '../../repo/code/source-tree';
@@ -24,6 +24,7 @@ export interface Search {
 }
 
 const MOST_PLACES = 200;
+const PARSED_AT_ONCE = 100;
 const PREFILTER_MS = 20_000;
 
 export async function searchOf(services: Services, commit: string, signal?: AbortSignal): Promise<Search> {
@@ -36,15 +37,16 @@ export async function searchOf(services: Services, commit: string, signal?: Abor
   };
 }
 
-/** Git finds the files worth reading. Where it cannot read the pattern, all are. */
-async function candidates({ services, commit, shelf, signal }: Search, rule: Rule): Promise<string[]> {
-  const [syntax, pattern] =
-    rule.kind === 'pattern'
-      ? ['-P', `(*ANYCRLF)${rule.value}`]
-      : ['-F', programOf(commandsIn(rule.value)[0]?.[0])];
-  const options = { ...IN_UTF8, input: pattern, signal, timeoutMs: PREFILTER_MS };
+/** Git finds the files that hold every pattern. Where it cannot read one, all files are worth reading. */
+async function candidates(
+  { services, commit, shelf, signal }: Search,
+  syntax: string,
+  patterns: string[],
+): Promise<string[]> {
+  if (patterns.length === 0) return [...shelf.entries.keys()];
+  const options = { ...IN_UTF8, input: patterns.join('\n'), signal, timeoutMs: PREFILTER_MS };
   const { code, stdout, timedOut } = await services.repo.tryGit(
-    ['grep', '-lz', '-a', '--no-color', syntax, '-f', '-', commit, '--'],
+    ['grep', '-lz', '-a', '--no-color', '--all-match', syntax, '-f', '-', commit, '--'],
     options,
   );
   const found = fieldsOf(toText(stdout)).map((name) => name.slice(commit.length + 1));
@@ -53,7 +55,10 @@ async function candidates({ services, commit, shelf, signal }: Search, rule: Rul
 
 async function* linesOfRule(search: Search, rule: Rule): AsyncGenerator<Place[]> {
   const { services, shelf, signal } = search;
-  for (const path of (await candidates(search, rule)).filter(reachOf(rule))) {
+  const paths = await (rule.kind === 'pattern'
+    ? candidates(search, '-P', [`(*ANYCRLF)${rule.value}`])
+    : candidates(search, '-F', [programOf(commandsIn(rule.value)[0]?.[0])]));
+  for (const path of paths.filter(reachOf(rule))) {
     const entry = shelf.entries.get(path);
     const bytes = entry && isOwnFile(entry) && (await services.repo.readBlob(entry.oid));
     if (!bytes || isBinary(bytes)) continue;
@@ -66,12 +71,16 @@ async function* linesOfRule(search: Search, rule: Rule): AsyncGenerator<Place[]>
   }
 }
 
-async function* importsOfRule({ services, commit, shelf }: Search, rule: Rule): AsyncGenerator<Place[]> {
+async function* importsOfRule(search: Search, rule: Rule): AsyncGenerator<Place[]> {
+  const { services, commit, shelf } = search;
   const tree = await services.code.tree(commit);
-  const paths = [...tree.sources.keys()].filter((path) => shelf.entries.has(path)).filter(reachOf(rule));
-  for (const [path, outline] of await tree.outlines(paths)) {
-    const locations = forbiddenImports(tree, path, outline, rule).map(({ finding }) => finding.location);
-    yield [...new Set(locations)].map(placeAt);
+  const found = await candidates(search, '-Fi', wordsOfBreach(tree, rule));
+  const paths = found.filter((path) => shelf.entries.has(path)).filter(reachOf(rule));
+  while (paths.length > 0) {
+    for (const [path, outline] of await tree.outlines(paths.splice(0, PARSED_AT_ONCE))) {
+      const locations = forbiddenImports(tree, path, outline, rule).map(({ finding }) => finding.location);
+      yield [...new Set(locations)].map(placeAt);
+    }
   }
 }
 
