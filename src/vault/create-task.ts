@@ -7,6 +7,7 @@ import { noteText } from './notes/write';
 import { backlogConfig, backlogNumber, numbersIn } from './scan/backlog';
 import { isContent } from './scan/file-kinds';
 import type { Scan } from './scan/scanner';
+import { mapInSlices } from './slices';
 import type { NoteStore } from './store';
 import type { FlatValue } from './yaml/quote';
 
@@ -16,6 +17,11 @@ interface Candidate {
   frontMatter: Record<string, FlatValue | undefined>;
 }
 
+/** Never gives an id twice. `undefined` means that this attempt's is taken. */
+type Candidates = (draft: TaskDraft, attempt: number) => Candidate | undefined;
+
+export type CreateTask = (draft: TaskDraft) => Promise<{ id: string; path: string }>;
+
 /** Text that is safe as a file name on every platform, and inside a link. */
 function slugOf(text: string): string {
   const words = text.normalize().match(/[\p{L}\p{N}_]+(?:\.\d+)*/gu) ?? ['task'];
@@ -23,35 +29,39 @@ function slugOf(text: string): string {
   return /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(slug) || !isContent(`${slug}.md`) ? `${slug}-task` : slug;
 }
 
-/** Every name that is, or was, a task's: in notes anywhere in the vault, in logs, and in dead links. */
-async function usedNames(store: NoteStore, { notes }: Scan): Promise<Set<string>> {
-  const files = (await store.listVault()).flatMap((path) => {
-    if (path.startsWith('auto/runs/')) return noteName(path).replace(/-[^-]*$/, '');
-    return /^hidden\/([^/]+)/.exec(path)?.[1] ?? (path.endsWith('.md') ? noteName(path) : []);
-  });
-  const own = notes.flatMap(({ id, path, aliases = [] }) => [id, noteName(path), ...aliases]);
-  return new Set([...files, ...own].map(fold));
+function taskNameIn(path: string): string | undefined {
+  if (path.startsWith('auto/runs/')) return noteName(path).replace(/-[^-]*$/, '');
+  return /^hidden\/([^/]+)/.exec(path)?.[1] ?? (path.endsWith('.md') ? noteName(path) : undefined);
 }
 
-async function ownCandidates(
-  store: NoteStore,
-  scan: Scan,
-  draft: TaskDraft,
-): Promise<(attempt: number) => Candidate | undefined> {
+/** Every name that is, or was, a task's: of notes anywhere in the vault, of logs, and of hidden tests. */
+async function usedNames(store: NoteStore, { notes }: Scan): Promise<Set<string>> {
+  const used = new Set<string>();
+  const add = (name?: string): unknown => name && used.add(fold(name));
+  await mapInSlices(await store.listVault(), (path) => add(taskNameIn(path)));
+  await mapInSlices(notes, ({ id, path, aliases = [] }) => [id, noteName(path), ...aliases].forEach(add));
+  return used;
+}
+
+async function ownCandidates(store: NoteStore, scan: Scan): Promise<Candidates> {
   const used = await usedNames(store, scan);
-  // A draft may be given the very id that another task waits for; an invented id must not fill that gap.
-  const awaited = draft.id ? [] : scan.notes.flatMap(({ values }) => values.depends_on ?? []);
-  for (const typed of awaited) used.add(fold(noteName(linkTarget(typed) ?? typed)));
+  const awaited = new Set<string>();
+  await mapInSlices(scan.notes, ({ values }) => {
+    for (const typed of values.depends_on ?? []) awaited.add(fold(noteName(linkTarget(typed) ?? typed)));
+  });
   const dialect = scan.notes.some((note) => note.dialect === 'tasknotes') ? 'tasknotes' : undefined;
-  const marks = dialect && {
-    tags: ['task', draft.keys?.tags ?? []].flat().map(String),
-    dateCreated: new Date().toISOString(),
-  };
-  const base = oneLine(draft.id ?? '') || fold(slugOf(draft.title));
-  return (attempt) => {
+  return (draft, attempt) => {
+    const base = oneLine(draft.id ?? '') || fold(slugOf(draft.title));
     const suffix = attempt === 1 ? '' : `-${attempt}`;
     const [id, name] = [base + suffix, slugOf(base) + suffix];
-    if (used.has(fold(id)) || used.has(fold(name))) return undefined;
+    // A draft may be given the very id that another task waits for; an invented id must not fill that gap.
+    const isTaken = (word: string): boolean => used.has(fold(word)) || (!draft.id && awaited.has(fold(word)));
+    if (isTaken(id) || isTaken(name)) return undefined;
+    used.add(fold(id)).add(fold(name));
+    const marks = dialect && {
+      tags: ['task', draft.keys?.tags ?? []].flat().map(String),
+      dateCreated: new Date().toISOString(),
+    };
     const own = {
       task_id: id,
       title: oneLine(draft.title),
@@ -64,9 +74,8 @@ async function ownCandidates(
 async function backlogCandidates(
   store: NoteStore,
   scan: Scan,
-  draft: TaskDraft,
   folder: string,
-): Promise<((attempt: number) => Candidate) | undefined> {
+): Promise<Candidates | undefined> {
   const config = await backlogConfig(store, folder);
   if (!config) return undefined;
   const numbers = [
@@ -74,10 +83,10 @@ async function backlogCandidates(
     ...scan.linker.around.completed,
     ...(await numbersIn(store, folder, 'archive/tasks')),
   ];
-  const highest = numbers.reduce((most, number) => Math.max(most, Number.parseInt(number)), 0);
-  const { depends_on: dependencies = [], ...keys } = draft.keys ?? {};
-  return (attempt) => {
-    const id = `${config.prefix}-${highest + attempt}`.toUpperCase();
+  let highest = numbers.reduce((most, number) => Math.max(most, Number.parseInt(number)), 0);
+  return (draft) => {
+    const { depends_on: dependencies = [], ...keys } = draft.keys ?? {};
+    const id = `${config.prefix}-${++highest}`.toUpperCase();
     const own = {
       id,
       title: oneLine(draft.title),
@@ -96,20 +105,16 @@ async function backlogCandidates(
   };
 }
 
-/** Writes a new task in the style of its folder, under an id that no task has had. */
-export async function createTask(
-  store: NoteStore,
-  scan: Scan,
-  folder: string,
-  draft: TaskDraft,
-): Promise<{ id: string; path: string }> {
-  const candidateFor =
-    (await backlogCandidates(store, scan, draft, folder)) ?? (await ownCandidates(store, scan, draft));
-  for (let attempt = 1; ; attempt++) {
-    const candidate = candidateFor(attempt);
-    if (!candidate) continue;
-    const path = `${folder}/${candidate.name}.md`;
-    if (await store.create(path, noteText(candidate.frontMatter, draft.body)))
-      return { id: candidate.id, path };
-  }
+/** Writes new tasks in the style of their folder, each under an id that no task has had. */
+export async function taskCreator(store: NoteStore, scan: Scan, folder: string): Promise<CreateTask> {
+  const candidateFor = (await backlogCandidates(store, scan, folder)) ?? (await ownCandidates(store, scan));
+  return async (draft) => {
+    for (let attempt = 1; ; attempt++) {
+      const candidate = candidateFor(draft, attempt);
+      if (!candidate) continue;
+      const path = `${folder}/${candidate.name}.md`;
+      if (await store.create(path, noteText(candidate.frontMatter, draft.body)))
+        return { id: candidate.id, path };
+    }
+  };
 }

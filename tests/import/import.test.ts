@@ -139,6 +139,16 @@ test('importing again adds only what is new, and links follow an id that was tak
   expect((await engine.vault.load()).problems).toEqual([]);
 });
 
+test('two imports at once make each task once, and names that clash get notes of their own', async () => {
+  const project = await makeProject({ files: null, tasks: {} });
+  const tasks = ['a', 'A', 'a-2'].map((id) => ({ id, title: id }));
+  writeFiles(project.repo, { 'tasks.json': JSON.stringify({ tasks }) });
+  const engine = await engineOn(project);
+  await Promise.all([engine.importFile('tasks.json'), engine.importFile('tasks.json')]);
+  const loaded = await engine.vault.load();
+  expect([loaded.tasks.length, loaded.problems]).toEqual([3, []]);
+});
+
 test('a copy of a file is the same backlog, and another feature with the same first task is not', async () => {
   const project = await makeProject({ files: null, tasks: {} });
   const paths = ['specs/001-a/tasks.md', 'old/001-a/tasks.md', 'specs/001-b/tasks.md'];

@@ -6,8 +6,16 @@ import { Note } from '../../vault/notes/note';
 import type { Vault } from '../../vault/vault';
 import { type Backlog, inOrder, type Item } from './backlog';
 
+interface ImportedTask {
+  id: string;
+  path: string;
+  title: string;
+  status: string;
+  created: boolean;
+}
+
 export interface Imported {
-  tasks: { id: string; path: string; title: string; status: string; created: boolean }[];
+  tasks: ImportedTask[];
   warnings: string[];
 }
 
@@ -30,8 +38,8 @@ const likeness = (origin: string, title: string): string =>
   `${origin.split('/').slice(-2).join('/')} ${title}`;
 
 /** The notes that came from an import, under their origin and under their likeness. */
-async function importedBefore(vault: Vault): Promise<Map<string, Imported['tasks'][number]>> {
-  const known = new Map<string, Imported['tasks'][number]>();
+async function importedBefore(vault: Vault): Promise<Map<string, ImportedTask>> {
+  const known = new Map<string, ImportedTask>();
   for (const { id, path, title, status } of (await vault.load()).tasks) {
     const origin = await originOf(vault, path);
     if (origin === undefined) continue;
@@ -53,30 +61,28 @@ export async function writeDrafts(
   backlog: Backlog,
 ): Promise<Imported> {
   const { items, warnings } = inOrder(backlog);
-  const known = await importedBefore(vault);
-  const tasks = new Map<string, Imported['tasks'][number]>();
-  for (const item of items) {
-    const id = inert(item.id).replace(/[^\p{L}\p{N}.~_]+/gu, '-');
-    const origin = `${inert(source)}#${id}`;
-    const title = clip(inert(mask(item.title)), 120) || id;
-    const create = async (): Promise<Imported['tasks'][number]> => {
+  const tasks = new Map<string, ImportedTask>();
+  await vault.createTasks(async (create) => {
+    const known = await importedBefore(vault);
+    for (const item of items) {
+      const id = inert(item.id).replace(/[^\p{L}\p{N}.~_]+/gu, '-');
+      const origin = `${inert(source)}#${id}`;
+      const title = clip(inert(mask(item.title)), 120) || id;
+      const earlier = known.get(origin) ?? known.get(likeness(origin, title));
+      if (earlier) {
+        tasks.set(item.id, earlier);
+        continue;
+      }
+      const { status, priority } = item;
       const dependencies = item.dependsOn.flatMap((other) => tasks.get(other)?.id ?? []);
       const keys = {
         ...(dependencies.length > 0 && { depends_on: dependencies }),
-        ...(item.priority && { priority: item.priority }),
+        ...(priority && { priority }),
         [ORIGIN_KEY]: origin,
       };
-      const { status } = item;
-      const note = await vault.createTask({
-        id: clip(id, 150),
-        title,
-        status,
-        keys,
-        body: mask(bodyOf(item, source)),
-      });
-      return { ...note, title, status, created: true };
-    };
-    tasks.set(item.id, known.get(origin) ?? known.get(likeness(origin, title)) ?? (await create()));
-  }
+      const note = await create({ id: clip(id, 150), title, status, keys, body: mask(bodyOf(item, source)) });
+      tasks.set(item.id, { ...note, title, status, created: true });
+    }
+  });
   return { tasks: [...tasks.values()], warnings };
 }
