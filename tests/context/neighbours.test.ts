@@ -77,6 +77,16 @@ it.each([
     hidden: ['about Plugins', '"no heading"'],
   },
   {
+    name: 'the same of a guide with underlined headings, CRLF and a fence in a fence',
+    files: {
+      'a.js': filler(1),
+      'guide.md': `~~~\n\`\`\`\n~~~\n${GUIDE.replace(/^## (.*)/gm, '$1\n---')}`.replaceAll('\n', '\r\n'),
+    },
+    task: 'Add a mode of rounding.',
+    shown: ['Line 59 has plenty to say about Rounding', '"Themes"; "Plugins"; "Licence"]'],
+    hidden: ['about Plugins', '"no heading"'],
+  },
+  {
     name: 'where a gap in a guide starts, and how many headings it hides',
     files: {
       'a.js': filler(1),

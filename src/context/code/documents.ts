@@ -1,4 +1,5 @@
 import type { LineRange } from '../../repo/code/outline';
+import { linesOf } from '../../vault/notes/markdown';
 
 export const isDocument = (path: string): boolean => /\.(md|mdx|markdown)$/i.test(path);
 
@@ -9,15 +10,11 @@ export interface Section extends LineRange {
 }
 
 export function sectionsIn(lines: string[]): Section[] {
-  const sections: Section[] = [];
-  let isInFence = false;
-  for (const [at, text] of lines.entries()) {
-    if (/^\s*(```|~~~)/.test(text)) isInFence = !isInFence;
-    const [, marks, title = ''] = /^(#{1,6}) (.*)/.exec(text) ?? [];
-    if (!marks || isInFence) continue;
-    const last = sections.at(-1);
-    if (last) last.endLine = at;
-    sections.push({ line: at + 1, endLine: lines.length, title: title.trim(), level: marks.length });
-  }
-  return sections;
+  const headings = linesOf({ body: lines.join('\n'), bodyLine: 1 }).flatMap(({ heading, line }) =>
+    heading ? { ...heading, line } : [],
+  );
+  return headings.map((heading, at) => ({
+    ...heading,
+    endLine: (headings[at + 1]?.line ?? lines.length + 1) - 1,
+  }));
 }

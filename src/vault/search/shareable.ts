@@ -5,6 +5,7 @@ import { asMeant, toText } from '../../domain/text';
 import { exists, realPath } from '../../system/files';
 import { parseDecision } from '../notes/decision';
 import { noteName } from '../notes/links';
+import { linesOf, titleOf } from '../notes/markdown';
 import { Note } from '../notes/note';
 import type { NoteStore } from '../store';
 
@@ -37,7 +38,7 @@ const unescaped = (body: string): string =>
     .replaceAll('&amp;', '&');
 
 export function titleIn(path: string, body: string): string {
-  return /^# +(.+)/m.exec(body.slice(0, 2000))?.[1]?.trim() ?? noteName(path);
+  return titleOf(linesOf({ body: body.slice(0, 2000), bodyLine: 1 })) ?? noteName(path);
 }
 
 function standingOf(note: Note, text: string, project: Project): SharedNote['standing'] {
