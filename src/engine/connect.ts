@@ -4,12 +4,13 @@ import { UserError } from '../domain/errors';
 import type { Project } from '../domain/project';
 import type { ScannedTask } from '../domain/task';
 import { Checks } from '../gates/checks';
-import { notePathsOf, requireSound, requireTrust, type Site, vaultFolder } from '../jobs/setup/admission';
+import { notePathsOf, requireSound, requireTrust, type Site } from '../jobs/setup/admission';
 import { CodeIndex } from '../repo/code/code-index';
 import { Repository } from '../repo/git/repository';
 import { Workspaces } from '../repo/workspaces/workspaces';
 import type { ProjectAccess, Services } from '../run/services';
 import { repositoryFolder } from '../state/places';
+import { vaultFolder } from '../vault/scan/folders';
 import type { EngineOptions } from './engine';
 
 /** Assembles what works on the repository. The caller has seen to it that the repository is trusted. */

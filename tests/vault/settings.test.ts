@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { KEY_PAGES, withKeyTable } from '../../scripts/docs/settings-tables';
 import { DEFAULT_SETTINGS } from '../../src/vault/notes/settings';
 import { everythingIn, read, scratch } from '../support/scratch';
@@ -115,6 +115,13 @@ test.each([
 ])('tasks_folder: %s', async (typed, files, folder) => {
   const { project } = await open({ 'REINS.md': note(`tasks_folder: ${typed}`), ...files });
   expect(project).toMatchObject({ settings: { tasksFolder: folder }, tasks: [{ id: 'a' }], problems: [] });
+});
+
+test('a folder is found in a repository that is named from the home folder', async () => {
+  vi.stubEnv('HOME', scratch({ 'shop/work/a.md': '' }));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { project } = await open({ 'REINS.md': note('repo: ~/shop\ntasks_folder: work') });
+  expect(project).toMatchObject({ tasks: [{ id: 'a' }], problems: [] });
 });
 
 test('a leading slash means the vault before it means the disk', async () => {

@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from 'pathe';
+import { join, relative } from 'pathe';
 import { UserError } from '../../domain/errors';
 import { describeProblem } from '../../domain/problem';
 import type { Project } from '../../domain/project';
@@ -9,12 +9,13 @@ import { probeSandbox } from '../../repo/sandbox/probe';
 import { QueuePaused } from '../../run/endings';
 import type { ProjectAccess } from '../../run/services';
 import { exists } from '../../system/files';
-import { homeFolder } from '../../system/machine';
-import type { NoteStore } from '../../vault/store';
+import { GUARDRAILS_NOTE } from '../../vault/notes/guardrails';
+import { repoFolder, vaultFolder } from '../../vault/scan/folders';
+import { LOCAL_NOTE, SETTINGS_NOTE } from '../../vault/scan/rules';
 import { basicGrants, grantsFor } from './grants';
 
 export const OWN_FOLDERS = ['contracts', 'flows', 'prompts', 'hidden', 'evals', 'manual', 'auto'];
-const OWN_NOTES = ['REINS.md', 'REINS.local.md', 'FORBIDDEN.md', ...OWN_FOLDERS];
+const OWN_NOTES = [SETTINGS_NOTE, LOCAL_NOTE, GUARDRAILS_NOTE, ...OWN_FOLDERS];
 
 /** Obsidian's default. Without the app there is no way to ask for another. */
 export const CONFIG_FOLDER = '.obsidian';
@@ -31,7 +32,7 @@ export function requireSound({ problems }: Project): void {
 }
 
 export async function repositoryRoot({ env }: ProjectAccess, { folder, settings }: Project): Promise<string> {
-  const named = resolve(folder, settings.repo?.replace(/^~(?=$|[/\\])/, homeFolder(env)) ?? '.');
+  const named = repoFolder(folder, settings.repo ?? '.', env);
   const root = await findRepositoryRoot(named);
   if (root) return root;
   const cause = (await exists(named)) ? 'is not in a git repository' : 'does not exist';
@@ -44,13 +45,6 @@ export async function repositoryRoot({ env }: ProjectAccess, { folder, settings 
 export async function siteOf(access: ProjectAccess, project: Project): Promise<Site> {
   const root = await repositoryRoot(access, project);
   return { root, sandboxed: (await probeSandbox(access.env, access.places.home)).works };
-}
-
-export function vaultFolder({ root, vaultPath }: NoteStore): string {
-  return vaultPath
-    .split('/')
-    .filter(Boolean)
-    .reduce((folder) => dirname(folder), root);
 }
 
 /** The project's own notes, as paths in the repository. They are in no workspace, and no task may change them. */

@@ -10,8 +10,9 @@ import {
   removeEmptyFolder,
   replaceFile,
 } from '../../system/files';
+import { vaultFolder } from '../../vault/scan/folders';
 import type { NoteStore } from '../../vault/store';
-import { CONFIG_FOLDER, vaultFolder } from './admission';
+import { CONFIG_FOLDER } from './admission';
 
 /** The manifest comes last, since Obsidian knows a plugin and its version by it. */
 const RELEASE_FILES = ['main.js', 'styles.css', 'manifest.json'];

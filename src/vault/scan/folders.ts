@@ -1,7 +1,18 @@
 import { isAbsolute, join, relative, resolve } from 'pathe';
 import { exists } from '../../system/files';
+import { type Environment, homeFolder, processEnvironment } from '../../system/machine';
 import { folderHolding } from '../disk-store';
 import type { NoteStore } from '../store';
+
+export const vaultFolder = ({ root, vaultPath }: NoteStore): string =>
+  join(root, vaultPath.replace(/[^/]+/g, '..'));
+
+/** The folder that the setting `repo` names. */
+export const repoFolder = (project: string, repo: string, env: Environment): string =>
+  resolve(
+    project,
+    repo.replace(/^~(?=$|[/\\])/, () => homeFolder(env)),
+  );
 
 /** Looks for a folder in the project, then in its vault, then in the repository. */
 export async function locateFolder(
@@ -9,9 +20,11 @@ export async function locateFolder(
   typed: string,
   repo: string | undefined,
 ): Promise<{ path: string; found: boolean }> {
-  const repository = repo === undefined ? await folderHolding('.git', store.root) : resolve(store.root, repo);
-  const vault = join(store.root, store.vaultPath.replace(/[^/]+/g, '..'));
-  const bases = [store.root, vault, repository ?? store.root];
+  const repository =
+    repo === undefined
+      ? await folderHolding('.git', store.root)
+      : repoFolder(store.root, repo, processEnvironment());
+  const bases = [store.root, vaultFolder(store), repository ?? store.root];
   const places = bases.map((base) => resolve(base, typed));
   // Obsidian users write a leading slash for the vault's root, which comes before the disk's.
   if (isAbsolute(typed)) places.unshift(...bases.map((base) => join(base, typed)));
