@@ -47,7 +47,6 @@ export interface Decision {
 }
 
 export type StepCheck =
-  | { kind: 'none' }
   | { kind: 'verify'; expect: 'passes' | 'fails' }
   | { kind: 'command'; command: string }
   | { kind: 'prose'; rule: string };

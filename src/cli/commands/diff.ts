@@ -1,6 +1,6 @@
 import { terminal } from '../../system/terminal';
 import type { CommandSpec } from '../command';
-import { informed } from '../look';
+import { informed } from '../informed';
 import { colour, plain } from '../text';
 
 const PAINTS: Record<string, (text: string) => string> = {

@@ -1,6 +1,6 @@
 import type { Card } from '../../domain/board';
 import type { CommandSpec } from '../command';
-import { informed } from '../look';
+import { informed } from '../informed';
 import { STATUS_PAINT, table } from '../text';
 import { problemText } from './check';
 

@@ -3,7 +3,7 @@ import { describeFinding } from '../../domain/finding';
 import type { RunRecord } from '../../state/run-record';
 import { findTask } from '../../vault/graph/find-task';
 import type { CommandSpec } from '../command';
-import { informed } from '../look';
+import { informed } from '../informed';
 import { standingOf, standingText } from '../standing';
 import { plainLine, table, VERDICT_PAINT } from '../text';
 
