@@ -10,7 +10,7 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 
 /** `hold` is sound but needs a person; `skipped` did not apply; `error` could not run, and never passes. */
-export const verdictSchema = z.enum(['pass', 'fail', 'hold', 'skipped', 'error']);
+const verdictSchema = z.enum(['pass', 'fail', 'hold', 'skipped', 'error']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export const gateResultSchema = z.object({

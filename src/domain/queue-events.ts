@@ -28,7 +28,7 @@ export type Halt = z.infer<typeof haltSchema>;
 
 export const STOPPED: Halt = { cause: 'stopped', message: 'You stopped it.', next: 'Run it again to go on.' };
 
-export const proofSchema = z.object({
+const proofSchema = z.object({
   change: changeSchema,
   stackedOn: stackSchema,
   summary: z.string(),

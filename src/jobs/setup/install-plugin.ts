@@ -17,7 +17,7 @@ import { CONFIG_FOLDER } from './admission';
 /** The manifest comes last, since Obsidian knows a plugin and its version by it. */
 const RELEASE_FILES = ['main.js', 'styles.css', 'manifest.json'];
 
-export type Release = { name: string; bytes: Uint8Array }[];
+type Release = { name: string; bytes: Uint8Array }[];
 
 /** All of the plugin's files, or a `UserError`. */
 export async function readRelease(folder: string): Promise<Release> {

@@ -41,7 +41,8 @@ const UNTICKED = /^\s*[-*+] \[ \]/;
 const REPLACED = /(?<!partially |partly )super[sc]eded[ -]by(.*)|被(.{0,200})(?:取代|替代)/i;
 const REPLACES = /(?<!partially |partly )super[sc]edes(.*)/i;
 
-const BLANK_FIELD = /^[*_]*super[sc]eded[ -]by[\s*_:：]*\(?(none|nothing|n\/?a|无|[-–—]+)?[\s*_.)]*$/i;
+const BLANK_FIELD =
+  /^[*_]*super[sc]eded[ -]by[\s*_:：]{0,9}\(?(none|nothing|n\/?a|无|[-–—]+)?[\s*_.)]{0,9}$/i;
 
 /** A template's "Superseded by:" that was left empty. One that other lines follow may go on in them. */
 function isLeftBlank(words: string, index: number, all: string[]): boolean {
