@@ -2,6 +2,7 @@ import type { Plugin } from 'obsidian';
 import type { Action } from '../domain/board';
 import { perform } from '../ui/actions';
 import type { LiveProject } from '../ui/live-project';
+import { strings as setup } from '../ui/setup/strings';
 import { common } from '../ui/strings';
 import { newTask, taskFromText } from '../ui/writing/new-task';
 import type { Projects } from './projects';
@@ -68,16 +69,16 @@ function addViewCommands(plugin: Plugin, projects: Projects): void {
   }
   plugin.addCommand({
     id: 'set-up',
-    name: words().setUp,
+    name: setup[language].setUp,
     callback: () => void showView(plugin.app, 'setup', {}),
   });
 }
 
 function addProjectCommands(plugin: Plugin, projects: Projects): void {
-  const text = words();
+  const [text, shared] = [words(), common[appLanguage()]];
   const commands: [string, string, (project: LiveProject) => unknown][] = [
-    ['new-task', text.newTask, newTask],
-    ['choose-model', text.chooseModel, ({ host }) => host.showView('setup')],
+    ['new-task', shared.newTask, newTask],
+    ['choose-model', shared.chooseModel, ({ host }) => host.showView('setup')],
     ['run-all', text.runAll, (project) => project.attempt((engine) => engine.run('all'))],
     ['stop-all', text.stopAll, (project) => project.attempt((engine) => engine.stop('all'))],
     ['pause', text.pause, (project) => project.setPaused(true)],

@@ -1,8 +1,9 @@
 import { type Plugin, PluginSettingTab, type SettingDefinitionItem } from 'obsidian';
 import { PROVIDERS } from '../domain/model';
 import { isBaseUrl, PROVIDER_NAMES } from '../ui/setup/device';
+import { strings as setup } from '../ui/setup/strings';
 import type { DeviceKey, DeviceSettings } from './device';
-import { words } from './strings';
+import { appLanguage, words } from './strings';
 
 export class SettingsTab extends PluginSettingTab {
   constructor(
@@ -14,8 +15,9 @@ export class SettingsTab extends PluginSettingTab {
 
   override getSettingDefinitions(): SettingDefinitionItem<DeviceKey>[] {
     const text = words();
+    const { badUrl } = setup[appLanguage()];
     const providers = PROVIDERS.filter((provider) => provider !== 'agent');
-    const validate = (url: string): string | undefined => (isBaseUrl(url) ? undefined : text.badUrl);
+    const validate = (url: string): string | undefined => (isBaseUrl(url) ? undefined : badUrl);
     return [
       { name: text.whereTitle, desc: text.whereDescription },
       {

@@ -19,6 +19,13 @@ export function formatTime(time: number, language: Language): string {
   return new Date(time).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** Names the characters that would hide or reorder code. A closing CR is shown only where it is the change. */
+export function visible(text: string, changed = false): string {
+  const named = (character: string): string =>
+    `‹U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}›`;
+  return text.replace(/\r$/, changed ? '␍' : '').replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, named);
+}
+
 export function classes(...names: (string | false | undefined)[]): string {
   return names.filter(Boolean).join(' ');
 }

@@ -1,6 +1,8 @@
 import type { Action, Activity } from '../domain/board';
 import type { Verdict } from '../domain/finding';
+import type { Decision } from '../domain/project';
 import type { Priority, Status } from '../domain/task';
+import { plural } from '../domain/text';
 import { translated } from './language';
 
 /** The words that every view shares. */
@@ -15,6 +17,17 @@ export const common = translated(
     more: 'More actions',
     tokens: (amount: string) => `${amount} tokens`,
     round: (round: number) => `Round ${round}`,
+    rounds: (count: number) => plural(count, 'round'),
+    files: (count: number) => plural(count, 'file'),
+    andMore: (count: number) => `and ${count} more`,
+    newTask: 'New task',
+    chooseModel: 'Choose a model',
+    openBoard: 'Open the board',
+    openNote: 'Open the note',
+    openLog: 'Open the log',
+    showRun: 'Show the run',
+    review: 'Review',
+    checkAgain: 'Check again',
     status: {
       draft: 'Draft',
       todo: 'To do',
@@ -24,6 +37,12 @@ export const common = translated(
       done: 'Done',
       cancelled: 'Cancelled',
     } satisfies Record<Status, string>,
+    decisionStatus: {
+      proposed: 'Proposed',
+      accepted: 'Accepted',
+      superseded: 'Superseded',
+      rejected: 'Rejected',
+    } satisfies Record<Decision['status'], string>,
     priority: { high: 'High', medium: 'Medium', low: 'Low' } satisfies Record<Priority, string>,
     verdict: {
       pass: 'Passed',
@@ -77,6 +96,17 @@ export const common = translated(
     more: '更多操作',
     tokens: (amount) => `${amount} token`,
     round: (round) => `第 ${round} 轮`,
+    rounds: (count) => `${count} 轮`,
+    files: (count) => `${count} 个文件`,
+    andMore: (count) => `另有 ${count} 个`,
+    newTask: '新建任务',
+    chooseModel: '选择模型',
+    openBoard: '打开看板',
+    openNote: '打开笔记',
+    openLog: '打开日志',
+    showRun: '查看运行',
+    review: '审阅',
+    checkAgain: '重新检查',
     status: {
       draft: '草稿',
       todo: '待办',
@@ -86,6 +116,7 @@ export const common = translated(
       done: '已完成',
       cancelled: '已取消',
     },
+    decisionStatus: { proposed: '提议中', accepted: '已采纳', superseded: '已被取代', rejected: '已否决' },
     priority: { high: '高', medium: '中', low: '低' },
     verdict: { pass: '通过', fail: '未通过', hold: '待确认', skipped: '已跳过', error: '无法运行' },
     doing: { preparing: '准备中', thinking: '思考中', tools: '执行中', gate: '检查中', waiting: '等待中' },

@@ -51,6 +51,7 @@ test('an eval detects a prompt that was made worse on purpose, and knows when it
   await host.command('open-evals');
   await page.getByLabel('Compare').selectOption('prompt');
   await page.getByLabel('B', { exact: true }).fill('implement=drafts/timid.md');
+  await page.getByLabel('Share of the tasks').fill('100%');
   await page.getByRole('button', { name: 'Run the eval' }).click();
   await page.getByRole('row', { name: 'Pass rate 100% (61% – 100%) 0% (0% – 39%)' }).waitFor();
   await page.getByText('B passes fewer tasks than A, beyond chance.').waitFor();

@@ -68,7 +68,7 @@ test('a change is read, sent back, approved and rolled back from the keyboard', 
   });
 
   await press('?', 's');
-  await evidence.getByText('Next, previous change').waitFor();
+  await evidence.getByText('Next, previous difference').waitFor();
   await diff.locator('.is-current:not(.is-split)').getByText('return a + b;').waitFor();
   await press('Shift+S');
   await diff.getByText('The sum of two numbers').waitFor();
@@ -101,6 +101,7 @@ test('a long diff draws only what is near, and is approved only as it was shown'
   const project = await openQuietly({
     code: { 'table.txt': lines('old') },
     tasks: { 'table.md': task('Renew the table', 'verify_cmd: grep -q new table.txt') },
+    settings: 'integration_cmd: test -f unseen.txt',
     script: [
       reply({ name: 'run', input: { command: 'sed -i s/old/new/ table.txt; echo end > zz.txt' } }, submit()),
       reply(write('unseen.txt', 'unseen\n'), submit()),
@@ -143,12 +144,15 @@ test('a long diff draws only what is near, and is approved only as it was shown'
 
   await finish('table', engine.retry('table', 'One more file.'));
   await page.getByText('This is no longer the task’s newest change.').waitFor();
+  const integrate = page.getByRole('button', { name: 'Run the integration check' });
+  expect(await integrate.count()).toBe(0);
   await page.getByRole('button', { name: 'Approve' }).click();
   await page.locator('.notice').getByText('no longer the one that you saw').waitFor();
   expect(git(repo, 'rev-list', '--count', 'HEAD')).toBe('1');
 
   await page.getByRole('button', { name: 'Show the newest' }).click();
   await page.getByRole('button', { name: '3 files' }).waitFor();
+  await integrate.waitFor();
   await page.getByRole('button', { name: 'Approve' }).press('Enter');
   await expect.poll(() => git(repo, 'ls-files'), eventually).toContain('unseen.txt');
 });

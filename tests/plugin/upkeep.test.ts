@@ -42,15 +42,23 @@ test('a note becomes a plan, drawn with its cost, which the user edits and accep
   writeFiles(vault, { [path]: read(vault, path).replace('node --test', 'node --test --test-only') });
   await page.getByText('--test-only').waitFor();
   await page.getByRole('button', { name: 'Accept plan' }).click();
-  await page.getByRole('button', { name: 'Open board' }).click();
+  await page.getByRole('button', { name: 'Open the board' }).click();
   await card('root', 'todo').waitFor();
-  expect(read(vault, 'App/contracts/square-contract.md')).toContain('status: accepted');
+  await expect
+    .poll(() => read(vault, 'App/contracts/square-contract.md'), eventually)
+    .toContain('status: accepted');
 
   await card('sum').click({ button: 'right' });
   await page.getByText('Split into smaller tasks').click();
   await page.locator('.reins-node', { hasText: 'Add long numbers' }).waitFor();
   await page.getByRole('button', { name: 'Accept plan' }).click();
   await page.locator('.reins-node[data-state="todo"]', { hasText: 'Add long numbers' }).waitFor();
+
+  // The plan's tab is hidden now, and an arrowhead that was taken from it would be too.
+  await host.command('open-graph');
+  await page.locator('[data-type="reins-graph"] .reins-node').first().waitFor();
+  const ids = await page.locator('.reins [id]').evaluateAll((elements) => elements.map(({ id }) => id));
+  expect(ids).toEqual([...new Set(ids)]);
 });
 
 test('a scan finds a planted fault of each kind, each can be acted on, and a prose rule gets its exact form', async () => {

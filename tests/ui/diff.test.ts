@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { visible } from '../../src/ui/format';
 import { rowsOf } from '../../src/ui/review/rows';
-import { piecesOf, visible } from '../../src/ui/review/words';
+import { piecesOf } from '../../src/ui/review/words';
 
 const marked = (line, partner) =>
   piecesOf(line, partner)

@@ -4,12 +4,14 @@ import { Button } from '../parts/button';
 import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
 import { Banner } from '../parts/states';
+import { common } from '../strings';
 import { strings } from './strings';
 
 const PROBLEMS_SHOWN = 3;
 
 /** What holds up the whole project, and the errors that no card shows. */
 export function Banners(): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const live = useProject();
   const { project, cards, paused } = useBoard();
@@ -32,7 +34,7 @@ export function Banners(): VNode {
         <Banner
           tone="info"
           icon="info"
-          action={<Button label={text.chooseModel} onClick={() => live.host.showView('setup')} />}
+          action={<Button label={words.chooseModel} onClick={() => live.host.showView('setup')} />}
         >
           {text.noModel}
         </Banner>

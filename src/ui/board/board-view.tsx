@@ -4,6 +4,7 @@ import type { Status } from '../../domain/task';
 import { useBoard, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { Empty, Loading } from '../parts/states';
+import { common } from '../strings';
 import { newTask } from '../writing/new-task';
 import { useArrangement } from './arrange';
 import { Banners } from './banners';
@@ -15,6 +16,7 @@ import { Toolbar } from './toolbar';
 const STANDING: Status[] = ['todo', 'running', 'needs_review', 'needs_human', 'done'];
 
 export function BoardView(): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const project = useProject();
   const { cards } = useBoard();
@@ -30,7 +32,7 @@ export function BoardView(): VNode {
       {shown.length > 0 && <Columns arrangement={arrangement} standing={STANDING} />}
       {cards.length === 0 && (
         <Empty icon="square-kanban" title={text.noTasks} hint={text.noTasksHint}>
-          <Button kind="primary" label={text.newTask} icon="plus" onClick={() => newTask(project)} />
+          <Button kind="primary" label={words.newTask} icon="plus" onClick={() => newTask(project)} />
         </Empty>
       )}
       {cards.length > 0 && shown.length === 0 && (

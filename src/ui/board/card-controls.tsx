@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Action, Card } from '../../domain/board';
 import { actionItems, viewFor } from '../actions';
+import { strings as context } from '../context/strings';
 import { goldenItems } from '../evals/live-eval';
 import { useProject, useStrings } from '../hooks';
 import type { MenuItem } from '../host';
@@ -22,16 +23,17 @@ function mainActions({ actions, run }: Card): Action[] {
 
 export function showCardMenu(project: LiveProject, card: Card, at: MouseEvent | HTMLElement): void {
   const { host } = project;
-  const text = strings[host.language];
+  const text = common[host.language];
+  const [{ showInGraph }, { command: preview }] = [strings[host.language], context[host.language]];
   const { id, path, lastRun } = card.task;
   const log = card.run?.log ?? lastRun;
   const places: MenuItem[] = [{ title: text.openNote, icon: 'file-text', run: () => host.openNote(path) }];
   if (card.run) places.push({ title: text.showRun, icon: 'activity', run: () => host.showView('run', id) });
   if (card.run?.change && card.status !== 'running')
-    places.push({ title: text.showChange, icon: 'file-diff', run: () => host.showView('review', id) });
+    places.push({ title: text.review, icon: 'file-diff', run: () => host.showView('review', id) });
   if (log) places.push({ title: text.openLog, icon: 'scroll-text', run: () => host.openNote(log) });
-  places.push({ title: text.showInGraph, icon: 'network', run: () => host.showView('graph', id) });
-  places.push({ title: text.preview, icon: 'scan-text', run: () => host.showView('context', id) });
+  places.push({ title: showInGraph, icon: 'network', run: () => host.showView('graph', id) });
+  places.push({ title: preview, icon: 'scan-text', run: () => host.showView('context', id) });
   const moves = [actionItems, splitItems, goldenItems].flatMap((itemsOf) => itemsOf(project, card));
   host.showMenu([moves, places], at);
 }
@@ -52,10 +54,10 @@ export function CardActions({ card, quiet }: { card: Card; quiet?: boolean }): V
 /** Leads to the change under review, or to the run. */
 export function RunButton({ card, quiet }: { card: Card; quiet?: boolean }): VNode | null {
   const { host } = useProject();
-  const text = useStrings(strings);
+  const text = useStrings(common);
   if (!card.run || !(card.needsUser || card.status === 'running')) return null;
   const view = viewFor(card);
-  const [label, icon] = view === 'review' ? [text.showChange, 'file-diff'] : [text.showRun, 'activity'];
+  const [label, icon] = view === 'review' ? [text.review, 'file-diff'] : [text.showRun, 'activity'];
   return (
     <Button
       kind={quiet ? 'icon' : undefined}

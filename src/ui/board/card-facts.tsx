@@ -53,6 +53,7 @@ function Queued({ card: { task, blockers } }: { card: Card }): VNode {
 }
 
 function RunFacts({ card }: { card: Card }): VNode | null {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const { run, status, activity } = card;
   if (card.interrupted)
@@ -95,7 +96,7 @@ function RunFacts({ card }: { card: Card }): VNode | null {
   if (status === 'todo' && run?.kind === 'revert') return <Fact icon="undo-2">{text.rolledBack}</Fact>;
   if (!run?.proof || (run.phase !== 'verified' && run.phase !== 'landed')) return null;
   const { size, holds } = run.proof;
-  const summary = `${text.files(size.files.length)} · +${size.added} −${size.removed}`;
+  const summary = `${words.files(size.files.length)} · +${size.added} −${size.removed}`;
   if (run.landed)
     return <Fact icon="git-commit-horizontal">{`${shortCommit(run.landed.commit)} · ${summary}`}</Fact>;
   return (

@@ -61,7 +61,7 @@ function MenuOpener(props: {
 
 function FilterButton({ filter, setFilter }: ToolbarProps): VNode {
   const text = useStrings(strings);
-  const names = useStrings(common).priority;
+  const { priority: names, status } = useStrings(common);
   const { cards } = useBoard();
   const { search, needsUser, ready, priorities, tags } = filter;
   const active = Boolean(needsUser || ready || priorities?.length || tags?.length);
@@ -72,7 +72,7 @@ function FilterButton({ filter, setFilter }: ToolbarProps): VNode {
   });
   const menu = (): MenuItem[][] => [
     [
-      item(text.onlyNeedsYou, needsUser, { needsUser: !needsUser }),
+      item(status.needs_human, needsUser, { needsUser: !needsUser }),
       item(text.onlyReady, ready, { ready: !ready }),
     ],
     PRIORITIES.map((name) =>
@@ -116,6 +116,7 @@ function QueueButtons(): VNode {
 
 export function Toolbar(props: ToolbarProps): VNode {
   const { filter, setFilter, grouping, setGrouping } = props;
+  const words = useStrings(common);
   const text = useStrings(strings);
   const project = useProject();
   const groupings = (): MenuItem[][] => [
@@ -147,7 +148,7 @@ export function Toolbar(props: ToolbarProps): VNode {
       <MenuOpener label={text.views} icon="layout-grid" menu={views} />
       <span class="reins-spacer" />
       <div class="reins-row">
-        <Button label={text.newTask} icon="plus" onClick={() => newTask(project)} />
+        <Button label={words.newTask} icon="plus" onClick={() => newTask(project)} />
         <QueueButtons />
       </div>
     </div>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TaskEntry } from '../../domain/task';
 import { orderPartSchema, tokensOfOrder, type WorkOrder } from '../../domain/work-order';
+import { figure } from '../../reports/figures';
 import { formatTokens } from '../format';
 import type { ViewProps } from '../frame';
 import { useBoard, useCard, useEngine, useLoaded, useStrings } from '../hooks';
@@ -41,7 +42,7 @@ function Parts({ order: { parts, omitted } }: { order: WorkOrder }): VNode {
       <td class="reins-muted">
         <Message text={reason} />
       </td>
-      <td class="reins-number">{tokens?.toLocaleString('en')}</td>
+      <td class="reins-number">{tokens !== undefined && figure(tokens)}</td>
     </tr>
   );
   return (
@@ -69,10 +70,17 @@ function Order({ task }: { task: TaskEntry }): VNode {
   // The check runs only for the note as it was when the user asked: an edit must start nothing.
   const [checked, setChecked] = useState<TaskEntry>();
   const estimate = checked !== task;
-  const loaded = useLoaded(() => engine.context(task.id, { estimate }), [project, estimate]);
+  const loaded = useLoaded(
+    async () =>
+      ({
+        order: await engine.context(task.id, { estimate }),
+        kind: estimate ? 'estimate' : 'complete',
+      }) as const,
+    [project, estimate],
+  );
   return (
     <WhenLoaded loaded={loaded}>
-      {(order) => (
+      {({ order, kind }) => (
         <div class="reins-page" aria-busy={loaded.loading}>
           <h2>{task.title}</h2>
           <div class="reins-row">
@@ -83,7 +91,7 @@ function Order({ task }: { task: TaskEntry }): VNode {
             )}
             <Button kind="icon" label={text.refresh} icon="refresh-cw" onClick={loaded.reload} />
           </div>
-          <p class="reins-muted">{loaded.loading ? loading : estimate ? text.estimate : text.complete}</p>
+          <p class="reins-muted">{loaded.loading ? loading : text[kind]}</p>
           <Parts order={order} />
           {(['system', 'opening'] as const).map((part) => (
             <details class="reins-prompt">

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Grant } from '../../domain/trust';
+import { visible } from '../format';
 import { useStrings } from '../hooks';
 import { Banner } from '../parts/states';
 import { DialogForm } from './forms';
@@ -8,7 +9,10 @@ import { strings } from './strings';
 
 /** Characters that hide or reorder text would let a command pass for another. */
 const spelledOut = (text: string): string =>
-  text.replace(/[^\P{C}\n]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  text
+    .split('\n')
+    .map((line) => visible(line, true))
+    .join('\n');
 
 export function TrustForm({ grants, answer }: { grants: Grant[]; answer: (yes?: true) => void }): VNode {
   const text = useStrings(strings);

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { useStrings } from '../hooks';
 import { Button } from '../parts/button';
+import { common } from '../strings';
 import { Checklist, useDoctor } from './checklist';
 import { strings } from './strings';
 
 export function DoctorView(): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const doctor = useDoctor();
   return (
@@ -14,7 +16,7 @@ export function DoctorView(): VNode {
       <div class="reins-row">
         <Button
           kind="primary"
-          label={doctor.checkups.length > 0 ? text.again : text.start}
+          label={doctor.checkups.length > 0 ? words.checkAgain : text.start}
           onClick={doctor.check}
         />
       </div>

@@ -8,7 +8,6 @@ export const strings = translated(
     heading: 'Doctor',
     intro: 'Tries git, the sandbox, the project’s commands and the model. The model gets one small request.',
     start: 'Run the checks',
-    again: 'Check again',
     checking: 'Checking…',
     states: { ok: 'Works', warning: 'Warning', failed: 'Failed' } satisfies Record<Checkup['state'], string>,
     shortPath:
@@ -20,7 +19,6 @@ export const strings = translated(
     heading: '诊断',
     intro: '实际试用 git、沙箱、项目的命令和模型。模型会收到一个很小的请求。',
     start: '开始检查',
-    again: '重新检查',
     checking: '检查中…',
     states: { ok: '正常', warning: '警告', failed: '失败' },
     shortPath:

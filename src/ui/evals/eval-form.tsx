@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { EvalOptions } from '../../jobs/evals/evaluate';
 import { useStrings } from '../hooks';
 import { Button } from '../parts/button';
+import { common } from '../strings';
 import type { LiveEval } from './live-eval';
 import { strings } from './strings';
 
@@ -19,10 +20,11 @@ const BLANK = { kind: 'nothing' as Kind, first: '', second: '', sample: '100', s
 function optionsOf({ kind, first, second, sample, step, repeat }: typeof BLANK): EvalOptions {
   const values = [first.trim(), second.trim()].filter(Boolean);
   const compare = kind === 'nothing' ? undefined : { kind, values };
-  return { compare, sample: Number(sample) / 100, step: step.trim() || undefined, repeat };
+  return { compare, sample: Number(sample.replace('%', '')) / 100, step: step.trim() || undefined, repeat };
 }
 
 function Controls({ live, options }: { live: LiveEval; options: EvalOptions }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const { controller, progress } = live;
   return (
@@ -33,7 +35,7 @@ function Controls({ live, options }: { live: LiveEval; options: EvalOptions }): 
         disabled={!!controller}
         onClick={() => void live.start(options)}
       />
-      {controller && <Button label={text.stop} onClick={() => controller.abort()} />}
+      {controller && <Button label={words.action.stop} onClick={() => controller.abort()} />}
       <span class="reins-muted" role="status">
         {controller && text.running} {progress && `${progress.position}/${progress.total} ${progress.task}`}
       </span>

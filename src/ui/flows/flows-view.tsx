@@ -34,7 +34,7 @@ function Offers({ flows, reload }: { flows: FlowView[]; reload: () => void }): V
             icon="circle-check"
             action={<Button label={text.dropPause} onClick={drop} />}
           >
-            {text.holds(name, flow)}
+            {text.mayGoOn(name, flow)}
           </Banner>
         );
       }),

@@ -4,6 +4,7 @@ import { useEngine, useHost, useLoaded, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { Message } from '../parts/message';
 import { Banner, Empty, WhenLoaded } from '../parts/states';
+import { common } from '../strings';
 import { strings } from './strings';
 
 function Located({ path, line, message }: Annotation): VNode {
@@ -55,7 +56,11 @@ export function GateView(): VNode {
       <h2>{text.heading}</h2>
       <p class="reins-muted">{text.intro}</p>
       <div class="reins-row">
-        <Button label={text.again} disabled={loaded.loading} onClick={() => loaded.reload()} />
+        <Button
+          label={useStrings(common).checkAgain}
+          disabled={loaded.loading}
+          onClick={() => loaded.reload()}
+        />
       </div>
       <WhenLoaded loaded={loaded}>{(report) => <Report {...report} />}</WhenLoaded>
     </div>

@@ -7,7 +7,6 @@ export const strings = translated(
     command: 'Check the working tree',
     heading: 'Your uncommitted changes',
     intro: 'Judged by FORBIDDEN.md and the contracts. No command runs, and no model is asked.',
-    again: 'Check again',
     clean: 'Nothing is uncommitted',
     summary: (files: number, findings: number) =>
       `${plural(files, 'file')} changed, ${plural(findings, 'finding')}.`,
@@ -18,9 +17,8 @@ export const strings = translated(
     command: '检查工作区',
     heading: '你尚未提交的变更',
     intro: '按 FORBIDDEN.md 和契约评判。不运行命令，也不询问模型。',
-    again: '重新检查',
     clean: '没有未提交的变更',
-    summary: (files, findings) => `${files} 个文件有变更，发现 ${findings} 处问题。`,
+    summary: (files, findings) => `${files} 个文件有变更，${findings} 项发现。`,
     unjudged: '此处未评判',
   },
 );

@@ -26,7 +26,7 @@ export function useLook(node: Node): NodeLook {
   const card = useCard(node.kind === 'task' ? node.id : undefined);
   if (node.kind === 'contract') return { icon: 'file-code', tone: 'neutral', caption: text.contract };
   if (node.kind === 'decision') {
-    const caption = `${text.decision} · ${text.decided[node.status]}`;
+    const caption = `${text.decision} · ${words.decisionStatus[node.status]}`;
     return { icon: 'scale', tone: 'neutral', caption, state: node.status };
   }
   const { status = 'todo', activity, stale = [] } = card ?? {};

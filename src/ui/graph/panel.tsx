@@ -9,6 +9,7 @@ import { Icon } from '../parts/icon';
 import { NoteLink } from '../parts/note-link';
 import { Section } from '../parts/region';
 import { WhenLoaded } from '../parts/states';
+import { common } from '../strings';
 import { Bars } from '../usage/bars';
 import { failingSteps } from './failing-steps';
 import { useLook } from './node';
@@ -40,7 +41,7 @@ function Item({ node, show }: { node: Node; show: Finder['show'] }): VNode {
 export function Nodes(
   props: Finder & { title: string; paths: string[]; children?: ComponentChildren },
 ): VNode | null {
-  const text = useStrings(strings);
+  const { andMore } = useStrings(common);
   const { relations, show, title, paths, children } = props;
   const nodes = paths.slice(0, MOST_LISTED).flatMap((path) => relations.nodes.get(path) ?? []);
   return nodes.length === 0 ? null : (
@@ -52,7 +53,7 @@ export function Nodes(
           </li>
         ))}
       </ul>
-      {paths.length > MOST_LISTED && <p class="reins-muted">{text.more(paths.length - MOST_LISTED)}</p>}
+      {paths.length > MOST_LISTED && <p class="reins-muted">{andMore(paths.length - MOST_LISTED)}</p>}
       {children}
     </Section>
   );

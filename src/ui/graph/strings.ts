@@ -1,4 +1,3 @@
-import type { Decision } from '../../domain/project';
 import { plural } from '../../domain/text';
 import { translated } from '../language';
 
@@ -8,7 +7,7 @@ export const strings = translated(
     command: 'Open the graph',
     empty: 'Nothing to draw yet',
     emptyHint: 'Tasks appear here with what they depend on, their contracts and their decisions.',
-    picture: 'Arrows move, Enter opens, F focuses, + and − zoom, 0 fits.',
+    picture: 'Arrows move, Enter opens, f focuses, + and − zoom, 0 fits.',
     details: 'Details',
     search: 'Find a note',
     matches: 'Matches',
@@ -20,15 +19,8 @@ export const strings = translated(
     unfocus: 'Clear the focus',
     showing: (shown: number, all: number) => `Showing ${shown} of ${all}`,
     hidden: (count: number) => `${plural(count, 'more link')} out of view`,
-    more: (count: number) => `and ${count} more`,
     contract: 'Contract',
     decision: 'Decision',
-    decided: {
-      proposed: 'Proposed',
-      accepted: 'Accepted',
-      superseded: 'Superseded',
-      rejected: 'Rejected',
-    } satisfies Record<Decision['status'], string>,
     edges: {
       needs: 'Comes before',
       critical: 'Critical path',
@@ -59,7 +51,7 @@ export const strings = translated(
     command: '打开关系图',
     empty: '还没有可绘制的内容',
     emptyHint: '任务及其依赖、契约和决策会显示在这里。',
-    picture: '方向键移动，Enter 打开，F 聚焦，+ 和 − 缩放，0 适应窗格。',
+    picture: '方向键移动，Enter 打开，f 聚焦，+ 和 − 缩放，0 适应窗格。',
     details: '详情',
     search: '查找笔记',
     matches: '匹配项',
@@ -71,14 +63,12 @@ export const strings = translated(
     unfocus: '取消聚焦',
     showing: (shown, all) => `显示 ${shown} 个，共 ${all} 个`,
     hidden: (count) => `另有 ${count} 条关联未显示`,
-    more: (count) => `另有 ${count} 个`,
     contract: '契约',
     decision: '决策',
-    decided: { proposed: '提议中', accepted: '已采纳', superseded: '已被取代', rejected: '已否决' },
     edges: {
       needs: '先于',
       critical: '关键路径',
-      guides: '约束',
+      guides: '指导',
       superseded: '取代者',
       stale: '合入后有改动',
     },

@@ -13,6 +13,7 @@ import { NoteLink } from '../parts/note-link';
 import { Region } from '../parts/region';
 import { Select } from '../parts/select';
 import { Empty, WhenLoaded } from '../parts/states';
+import { common } from '../strings';
 import { Estimate, TaskTerms } from './planned-task';
 import { planGoal } from './planning';
 import { strings } from './strings';
@@ -37,7 +38,8 @@ function relationsOfPlan({ project, cards }: Board, plan: Plan): Promise<Relatio
     files: [],
     declarations: [],
   }));
-  return relationsOf({ cards: shown, project: { ...project, contracts, decisions: [] } });
+  const tasks = shown.map(({ task }) => task);
+  return relationsOf({ cards: shown, project: { ...project, tasks, contracts, decisions: [] } });
 }
 
 function Drawing({ plan }: { plan: Plan }): VNode {
@@ -70,6 +72,7 @@ function Drawing({ plan }: { plan: Plan }): VNode {
 }
 
 function Verdict({ plan: { name, tasks, estimate }, keep }: { plan: Plan; keep: () => void }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const project = useProject();
   const accept = (): Promise<boolean> => {
@@ -84,7 +87,7 @@ function Verdict({ plan: { name, tasks, estimate }, keep }: { plan: Plan; keep: 
       {tasks.some(({ status }) => status === 'draft') ? (
         <Button kind="primary" icon="circle-check" label={text.accept} onClick={accept} />
       ) : (
-        <Button icon="kanban" label={text.accepted} onClick={() => project.host.showView('board')} />
+        <Button icon="square-kanban" label={words.openBoard} onClick={() => project.host.showView('board')} />
       )}
     </>
   );

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type Spend, tokensOf } from '../../domain/model';
 import type { PlannedTask } from '../../jobs/planner/view';
 import { classes, formatCost, formatTokens } from '../format';
-import { useStrings } from '../hooks';
+import { useBoard, useStrings } from '../hooks';
 import { StatusBadge } from '../parts/badge';
 import { Fact } from '../parts/fact';
 import { Message } from '../parts/message';
@@ -18,11 +18,12 @@ export function Estimate({ spend }: { spend: Spend }): VNode {
 /** All that the user agrees to by accepting it. */
 export function TaskTerms({ task, selected }: { task: PlannedTask; selected: boolean }): VNode {
   const text = useStrings(strings);
+  const { testCmd } = useBoard().project.settings;
   const element = useRef<HTMLLIElement>(null);
   useLayoutEffect(() => void (selected && element.current?.scrollIntoView({ block: 'nearest' })), [selected]);
   const terms = [
-    [text.check, task.verifyCmd ?? text.noCheck],
-    [text.changes, task.allowedFiles?.join('\n')],
+    [text.check, task.verifyCmd ?? testCmd ?? text.noCheck],
+    [text.mayChange, task.allowedFiles?.join('\n')],
     [text.installs, task.packages.join(', ')],
   ].filter(([, value]) => value);
   return (

@@ -86,7 +86,8 @@ export function Change({ card, run, change, release, keys }: ChangeProps): VNode
   const { commit, files, sinceReview } = change;
   const comments = useComments(task.id);
   const integration = useIntegration(task.id);
-  const canIntegrate = Boolean(useBoard().project.settings.integrationCmd);
+  // The check runs on the newest change, so its result must not stand beside an older one.
+  const canIntegrate = Boolean(useBoard().project.settings.integrationCmd) && run === card.run;
   const [split, setSplit] = useState(() => project.host.recall('split') === true);
   const [since, setSince] = useState(false);
   const [help, setHelp] = useState(false);

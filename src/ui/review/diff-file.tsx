@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import type { FileDiff } from '../../domain/change';
-import { classes } from '../format';
+import { classes, visible } from '../format';
 import { useStrings } from '../hooks';
 import { Badge } from '../parts/badge';
 import { DiffRow, type Sheet } from './diff-row';
 import { WhenNear } from './near';
 import type { FileRows } from './rows';
 import { strings } from './strings';
-import { visible } from './words';
 
 const ROWS_AT_ONCE = 25;
 const HEADING_ROWS = 2;

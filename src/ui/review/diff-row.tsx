@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { DiffLine } from '../../domain/change';
-import { classes } from '../format';
+import { classes, visible } from '../format';
 import { useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { isSendKey } from '../parts/keys';
 import { type Anchor, anchorOf, type Comment, type Comments, isAt } from './comments';
 import type { DiffRows, Row } from './rows';
 import { strings } from './strings';
-import { piecesOf, visible } from './words';
+import { piecesOf } from './words';
 
 const SHOWN_CHARACTERS = 1000;
 const SIGNS = { added: '+', removed: '−', same: '' };

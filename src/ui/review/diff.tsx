@@ -1,17 +1,18 @@
 import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { FileDiff } from '../../domain/change';
+import { visible } from '../format';
 import { useHost, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import type { Keys } from '../parts/keys';
 import { Region } from '../parts/region';
 import { Empty } from '../parts/states';
+import { common } from '../strings';
 import { type Anchor, anchorOf, type Comments, isAt } from './comments';
 import { DiffFile, Size } from './diff-file';
 import type { Sheet } from './diff-row';
 import { rowsOf, sameRowIn } from './rows';
 import { strings } from './strings';
-import { visible } from './words';
 
 interface DiffProps {
   files: FileDiff[];
@@ -41,6 +42,7 @@ function reveal(scroller: HTMLElement | null, { row, scroll }: Cursor): void {
 
 /** Draws only the rows near the view, so its size does not matter. Key it by what it shows. */
 export function Diff({ files, split, comments, keys, children }: DiffProps): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const host = useHost();
   const scroller = useRef<HTMLDivElement>(null);
@@ -103,7 +105,7 @@ export function Diff({ files, split, comments, keys, children }: DiffProps): VNo
     <div class="reins-pane">
       <div class="reins-toolbar">
         <Button
-          label={text.files(files.length)}
+          label={words.files(files.length)}
           icon="files"
           disabled={files.length === 0}
           onClick={showFiles}

@@ -5,6 +5,7 @@ import { useStrings } from '../hooks';
 import { Badge } from '../parts/badge';
 import { Region, Section } from '../parts/region';
 import { Select } from '../parts/select';
+import { common } from '../strings';
 import { Size } from './diff-file';
 import { strings } from './strings';
 
@@ -41,6 +42,7 @@ interface InboxProps {
 }
 
 function Item({ card, current, select }: Omit<InboxProps, 'shelves'> & { card: Card }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const { task, run, needsUser } = card;
   const proof = run?.proof;
@@ -60,13 +62,14 @@ function Item({ card, current, select }: Omit<InboxProps, 'shelves'> & { card: C
           </Badge>
         )}
         {proof && <Size {...proof.size} />}
-        {proof && proof.rounds > 1 && text.rounds(proof.rounds)}
+        {proof && proof.rounds > 1 && words.rounds(proof.rounds)}
       </span>
     </button>
   );
 }
 
 export function Inbox({ shelves: { waiting, more, landed }, current, select }: InboxProps): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -94,7 +97,7 @@ export function Inbox({ shelves: { waiting, more, landed }, current, select }: I
   return (
     <Region ref={list} class="reins-inbox" role="navigation" label={text.inbox} tabIndex={undefined}>
       {shelf(`${text.waiting} · ${waiting.length + more}`, waiting)}
-      {more > 0 && <p class="reins-muted">{text.more(more)}</p>}
+      {more > 0 && <p class="reins-muted">{words.andMore(more)}</p>}
       {shelf(text.landed, landed)}
       <Select label={text.inbox} options={options} value={current?.task.id} onChange={select} />
     </Region>

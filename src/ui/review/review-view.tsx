@@ -9,6 +9,7 @@ import { useBoard, useCard, useEngine, useHost, useLoaded, useStrings } from '..
 import { Button } from '../parts/button';
 import { onKeys } from '../parts/keys';
 import { Empty, WhenLoaded } from '../parts/states';
+import { common } from '../strings';
 import { Change, type KeySlots } from './change';
 import { Inbox, shelvesOf } from './inbox';
 import { strings } from './strings';
@@ -26,6 +27,7 @@ function LoadedChange(props: { card: Card; run: RunState; release: () => void; k
 }
 
 function TaskReview({ card, keys }: { card: Card; keys: KeySlots }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const host = useHost();
   const { run, release } = useShownRun(card.run);
@@ -37,7 +39,7 @@ function TaskReview({ card, keys }: { card: Card; keys: KeySlots }): VNode {
       <div class="reins-stack">
         <CardFacts card={card} />
         {run && (
-          <Button label={text.watch} icon="activity" onClick={() => host.showView('run', card.task.id)} />
+          <Button label={words.showRun} icon="activity" onClick={() => host.showView('run', card.task.id)} />
         )}
       </div>
     </Empty>

@@ -28,10 +28,3 @@ export function piecesOf(line: DiffLine, partner: DiffLine | undefined): Piece[]
   const shorter = Math.min(before.text.trim().length, after.text.trim().length);
   return shared.trim().length < shorter * LEAST_SHARED ? whole : pieces;
 }
-
-/** Names the characters that would hide or reorder code. A closing CR is shown only where it is the change. */
-export function visible(text: string, changed = false): string {
-  const named = (character: string): string =>
-    `‹U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}›`;
-  return text.replace(/\r$/, changed ? '␍' : '').replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, named);
-}

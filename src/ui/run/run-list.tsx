@@ -5,6 +5,7 @@ import { useBoard, useHost, useStrings } from '../hooks';
 import { StatusBadge } from '../parts/badge';
 import { Button } from '../parts/button';
 import { Empty } from '../parts/states';
+import { common } from '../strings';
 import { strings } from './strings';
 
 const MOST_RUNS = 50;
@@ -12,6 +13,7 @@ const MOST_RUNS = 50;
 const urgencyOf = ({ status, needsUser }: Card): number => (status === 'running' ? 2 : Number(needsUser));
 
 export function RunList({ select }: { select: (task: string) => void }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const host = useHost();
   const cards = useBoard()
@@ -20,13 +22,13 @@ export function RunList({ select }: { select: (task: string) => void }): VNode {
   if (cards.length === 0) {
     return (
       <Empty icon="activity" title={text.noRuns} hint={text.noRunsHint}>
-        <Button label={text.openBoard} onClick={() => host.showView('board')} />
+        <Button label={words.openBoard} onClick={() => host.showView('board')} />
       </Empty>
     );
   }
   return (
     <div class="reins-page">
-      <h2>{text.allRuns}</h2>
+      <h2>{text.latest}</h2>
       <ul>
         {cards.slice(0, MOST_RUNS).map((card) => (
           <li key={card.task.id}>

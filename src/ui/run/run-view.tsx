@@ -14,6 +14,7 @@ import { NoteLink } from '../parts/note-link';
 import { Region } from '../parts/region';
 import { Select } from '../parts/select';
 import { Banner, Empty, WhenLoaded } from '../parts/states';
+import { common } from '../strings';
 import { Composer } from './composer';
 import { RunList } from './run-list';
 import { strings } from './strings';
@@ -54,7 +55,7 @@ function Story({ run }: { run: RunState }): VNode {
 }
 
 function Actions({ card, run }: { card: Card; run?: RunState }): VNode {
-  const text = useStrings(strings);
+  const text = useStrings(common);
   const host = useHost();
   const log = run?.log;
   const change = card.run?.change;
@@ -95,7 +96,7 @@ function TaskRuns({ card, back }: { card: Card; back: () => void }): VNode {
   return (
     <>
       <div class="reins-toolbar">
-        <Button kind="icon" label={text.allRuns} icon="arrow-left" onClick={back} />
+        <Button kind="icon" label={text.latest} icon="arrow-left" onClick={back} />
         <h2 class="reins-heading reins-clip">
           <NoteLink path={task.path}>{task.title}</NoteLink>
         </h2>

@@ -5,6 +5,7 @@ import type { ScanFinding } from '../../jobs/scan/finding';
 import { useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { Message } from '../parts/message';
+import { common } from '../strings';
 import { openCreated } from '../writing/new-task';
 import { strings } from './strings';
 
@@ -18,12 +19,13 @@ interface FindingProps {
 }
 
 function Remedy({ finding: { id, remedy, note = '' }, task, act }: FindingProps): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const project = useProject();
   const { host } = project;
   if (task) return <Button icon="file-text" label={text.openTask} onClick={() => host.openNote(task)} />;
   if (remedy.type === 'edit')
-    return <Button icon="file-text" label={text.openNote} onClick={() => host.openNote(note)} />;
+    return <Button icon="file-text" label={words.openNote} onClick={() => host.openNote(note)} />;
   if (remedy.type === 'append')
     return (
       <Button

@@ -6,6 +6,7 @@ import { DEFAULT_BASE_URLS, needsKey } from '../../models/providers';
 import { Checklist, useDoctor } from '../doctor/checklist';
 import { useBoard, useEngine, useProject, useStrings, useUniqueId } from '../hooks';
 import { Button } from '../parts/button';
+import { common } from '../strings';
 import { type Device, isBaseUrl, PROVIDER_NAMES } from './device';
 import { Field, Step, useFailure } from './step';
 import { strings } from './strings';
@@ -66,6 +67,7 @@ function ProviderFields(props: {
 }
 
 export function ModelStep({ device, next }: { device: Device; next: () => void }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const [project, engine, { settings }] = [useProject(), useEngine(), useBoard().project];
   const [choice, setChoice] = useState(() => choiceOf(device, settings.model));
@@ -95,7 +97,7 @@ export function ModelStep({ device, next }: { device: Device; next: () => void }
   const chosen = id.trim() !== '';
   const tested = doctor.checkups.length > 0 && doctor.checkups.every(({ state }) => state !== 'failed');
   return (
-    <Step index={1} heading={text.modelHeading} intro={text.modelIntro}>
+    <Step index={1} heading={words.chooseModel} intro={text.modelIntro}>
       <ProviderFields {...{ device, choice, setChoice }} />
       <div class="reins-stack">
         <div class="reins-row reins-field-row">
@@ -128,7 +130,7 @@ export function ModelStep({ device, next }: { device: Device; next: () => void }
         />
         <Button
           kind={tested ? 'primary' : undefined}
-          label={chosen ? text.next : text.skip}
+          label={chosen ? words.goOn : text.skip}
           onClick={chosen ? saveAnd(next) : next}
         />
       </div>

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { useBoard, useProject, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { NoteLink } from '../parts/note-link';
+import { common } from '../strings';
 import { newTask } from '../writing/new-task';
 import { TaskSummary } from '../writing/note-header';
 import type { Device } from './device';
@@ -11,6 +12,7 @@ import { Step } from './step';
 import { strings } from './strings';
 
 function TaskStep({ back }: { back: () => void }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const project = useProject();
   const { cards } = useBoard();
@@ -31,8 +33,8 @@ function TaskStep({ back }: { back: () => void }): VNode {
       <div class="reins-row">
         <Button label={text.back} onClick={back} />
         <span class="reins-spacer" />
-        <Button label={text.newTask} icon="plus" onClick={() => newTask(project)} />
-        <Button label={text.board} icon="square-kanban" onClick={() => project.host.showView('board')} />
+        <Button label={words.newTask} icon="plus" onClick={() => newTask(project)} />
+        <Button label={words.openBoard} icon="square-kanban" onClick={() => project.host.showView('board')} />
       </div>
     </Step>
   );

@@ -5,6 +5,7 @@ import type { UsageReport, UsageRow } from '../../reports/usage';
 import { formatCost, formatTokens } from '../format';
 import { useCard, useStrings } from '../hooks';
 import { NoteLink } from '../parts/note-link';
+import { common } from '../strings';
 import { type Bar, Bars } from './bars';
 import { type Measure, MEASURES } from './series';
 import { strings } from './strings';
@@ -61,6 +62,7 @@ function TaskName({ id, note }: { id: string; note?: string }): VNode {
 }
 
 export function Breakdowns({ report, measure }: { report: UsageReport; measure: Measure }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const barsOf = (rows: UsageRow[], nameOf = (name: string): ComponentChildren => name): Bar[] =>
     largestFirst(rows, measure)
@@ -71,7 +73,7 @@ export function Breakdowns({ report, measure }: { report: UsageReport; measure: 
         figure: measure.figureOf(row),
       }));
   const rounds = report.rounds.map(({ rounds, runs }) => ({
-    name: text.roundCount(rounds),
+    name: words.rounds(rounds),
     amount: runs,
     figure: text.runs(runs),
   }));

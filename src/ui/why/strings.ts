@@ -1,4 +1,3 @@
-import type { Decision } from '../../domain/project';
 import type { TaskBehind } from '../../jobs/memory/why';
 import { translated } from '../language';
 
@@ -14,12 +13,6 @@ export const strings = translated(
       TaskBehind['relation'],
       string
     >,
-    standing: {
-      proposed: 'Proposed',
-      accepted: 'Accepted',
-      superseded: 'Superseded',
-      rejected: 'Rejected',
-    } satisfies Record<Decision['status'], string>,
   },
   {
     command: '查看文件的来龙去脉',
@@ -29,6 +22,5 @@ export const strings = translated(
     decisions: '决策',
     contracts: '契约',
     relation: { changed: '修改过', reverted: '已回滚', planned: '计划中' },
-    standing: { proposed: '提议中', accepted: '已采纳', superseded: '已被取代', rejected: '已否决' },
   },
 );

@@ -4,6 +4,7 @@ import type { Why } from '../../jobs/memory/why';
 import { useStrings } from '../hooks';
 import { Badge } from '../parts/badge';
 import { NoteLink } from '../parts/note-link';
+import { common } from '../strings';
 import { strings } from './strings';
 
 interface Entry {
@@ -31,6 +32,7 @@ function Section({ title, entries }: { title: string; entries: Entry[] }): VNode
 }
 
 export function WhyList({ why }: { why: Why }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const tasks = why.tasks.map(({ title, path, knowledge, relation, date, commit, summary }) => ({
     title,
@@ -38,7 +40,7 @@ export function WhyList({ why }: { why: Why }): VNode {
     label: text.relation[relation],
     detail: [date, commit && shortCommit(commit), summary].filter(Boolean).join(' · '),
   }));
-  const decisions = why.decisions.map((note) => ({ ...note, label: text.standing[note.status] }));
+  const decisions = why.decisions.map((note) => ({ ...note, label: words.decisionStatus[note.status] }));
   return (
     <div class="reins-why">
       {tasks.length + decisions.length + why.contracts.length === 0 && (

@@ -2,6 +2,7 @@ import type { TaskDraft } from '../../domain/task';
 import { clip, oneLine } from '../../domain/text';
 import type { Engine } from '../../engine/engine';
 import type { LiveProject } from '../live-project';
+import { common } from '../strings';
 import { strings } from './strings';
 
 /** Left empty, these show in Properties as what is worth filling in. */
@@ -27,7 +28,7 @@ export async function newTask(project: LiveProject): Promise<void> {
   const templates = Object.values(text.templates);
   let body = text.templates.feature.body;
   const title = await project.host.prompt({
-    title: text.newTask,
+    title: common[project.host.language].newTask,
     placeholder: text.taskTitle,
     submit: text.create,
     choice: {
@@ -44,7 +45,7 @@ export async function taskFromText(project: LiveProject, selection: string): Pro
   const [first = ''] = selection.split('\n');
   const value = clip(oneLine(first.replace(/^\s*(#+|[-*+]( \[.\])?|\d+\.|>)\s+/, '')), 80);
   const title = await project.host.prompt({
-    title: text.newTask,
+    title: common[project.host.language].newTask,
     placeholder: text.taskTitle,
     submit: text.create,
     value,

@@ -14,6 +14,7 @@ import { StatusBadge } from '../parts/badge';
 import { Fact } from '../parts/fact';
 import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
+import { common } from '../strings';
 import { strings } from './strings';
 
 interface Note {
@@ -23,6 +24,7 @@ interface Note {
 }
 
 function Estimate({ card: { task } }: { card: Card }): VNode {
+  const words = useStrings(common);
   const text = useStrings(strings);
   const [host, engine] = [useHost(), useEngine()];
   const { project } = useBoard();
@@ -34,7 +36,7 @@ function Estimate({ card: { task } }: { card: Card }): VNode {
       class="reins-estimate clickable-icon"
       onClick={() => host.showView('context', task.id)}
     >
-      {value && `${text.estimate(formatTokens(tokensOfOrder(value)))} · `}
+      {value && `≈${words.tokens(formatTokens(tokensOfOrder(value)))} · `}
       {text.preview}
     </button>
   );

@@ -3,9 +3,7 @@ import { translated } from '../language';
 export const strings = translated(
   {
     line: (line: number) => `Line ${line}`,
-    estimate: (tokens: string) => `≈${tokens} tokens`,
     preview: 'Preview',
-    newTask: 'New task',
     taskTitle: 'What should change?',
     create: 'Create',
     template: 'Template',
@@ -27,9 +25,7 @@ export const strings = translated(
   },
   {
     line: (line) => `第 ${line} 行`,
-    estimate: (tokens) => `约 ${tokens} token`,
     preview: '预览',
-    newTask: '新建任务',
     taskTitle: '要改什么？',
     create: '创建',
     template: '模板',
