@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { ask, reply } from '../support/model-server';
 import { read, writeFiles } from '../support/scratch';
 import { ADD_TASK, mend, openProject, task } from './project';
+import { eventually } from './views';
 
-const eventually = { timeout: 60_000 };
 const HOSTILE = '<img src=x onerror="throw 1"> [a](javascript:alert(1)) <script>throw 2</script>';
 
 const TASKS = {
@@ -47,19 +47,20 @@ test('the board searches, filters, groups and follows edits, and starts nothing'
   expect(await page.evaluate(() => window.hovered)).toBe('tasks/api/login.md');
 
   await page.getByRole('searchbox').fill('LOG every');
-  expect(await shown(page)).toEqual(['login', 'logout']);
+  await expect.poll(() => shown(page), eventually).toEqual(['login', 'logout']);
   await page.getByRole('searchbox').fill('nothing like it');
   await page.getByRole('button', { name: 'Clear the filter' }).click();
   await choose(page, 'Filter', '#auth');
-  expect(await shown(page)).toEqual(['login', 'logout']);
+  await expect.poll(() => shown(page), eventually).toEqual(['login', 'logout']);
   await choose(page, 'Group', 'By tag');
-  expect(await page.locator('.reins-group').allTextContents()).toEqual(['#api', '#auth', '#auth/session']);
+  await expect
+    .poll(() => page.locator('.reins-group').allTextContents(), eventually)
+    .toEqual(['#api', '#auth', '#auth/session']);
   await choose(page, 'Filter', 'Clear the filter');
   await choose(page, 'Group', 'By priority');
-  expect(await page.locator('[data-status="todo"] .reins-group').allTextContents()).toEqual([
-    'High',
-    'Medium',
-  ]);
+  await expect
+    .poll(() => page.locator('[data-status="todo"] .reins-group').allTextContents(), eventually)
+    .toEqual(['High', 'Medium']);
 
   writeFiles(vault, {
     'tasks/api/login.md': task('Check the token', 'status: done'),
@@ -87,6 +88,7 @@ test('dragging and the keyboard offer only legal moves, and change only the stat
     tasks: { ...TASKS, 'windows.md': windows, 'legacy.md': legacy('todo') },
   });
   const column = (status) => page.locator(`[data-status="${status}"]`);
+  const offered = () => page.locator('.is-target h2 .reins-clip').allTextContents();
   await page.setViewportSize({ width: 1800, height: 1000 });
   await host.command('open-board');
 
@@ -94,7 +96,7 @@ test('dragging and the keyboard offer only legal moves, and change only the stat
   await page.mouse.down();
   await column('running').hover();
   await column('running').hover();
-  await expect.poll(() => page.locator('.is-target h2 .reins-clip').allTextContents()).toEqual(['Accept']);
+  await expect.poll(offered, eventually).toEqual(['Accept']);
   await page.mouse.up();
   await card('idea', 'draft').dragTo(column('todo'));
   await card('idea', 'todo').waitFor();
@@ -121,7 +123,9 @@ test('dragging and the keyboard offer only legal moves, and change only the stat
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
   await card('legacy', 'todo').waitFor();
-  expect(await card('legacy').evaluate((element) => element === document.activeElement)).toBe(true);
+  await expect
+    .poll(() => card('legacy').evaluate((element) => element === document.activeElement), eventually)
+    .toBe(true);
 });
 
 test('a long column draws only what is near, and an edit repaints one card', async () => {
@@ -162,7 +166,7 @@ test('a code block embeds a filtered board or table', async () => {
   const { host, page } = await openProject({ tasks: TASKS, folder: 'App', notes: { '../Home.md': note } });
   await host.openNote('Home.md', 'preview');
   await page.getByRole('table').waitFor();
-  expect(await shown(page)).toEqual(['login', 'logout']);
+  await expect.poll(() => shown(page), eventually).toEqual(['login', 'logout']);
   expect(await page.getByRole('table').getByRole('link').allTextContents()).toEqual([
     'Check the token on every route',
     'Log out everywhere',

@@ -22,6 +22,7 @@ test('the working tree is checked, and a task is done by an outside agent', asyn
     'FORBIDDEN.md': '- pattern: `debugger` Use a test.\n- review: `db/**`\n- Add no global state.\n',
   });
   writeFiles(repo, { 'src/new.js': '\ndebugger; // <b>bold</b>\n', 'db/1.txt': 'x\n' });
+  await page.waitForFunction(() => window.app.vault.getFileByPath('FORBIDDEN.md') !== null);
   await page.getByRole('button', { name: 'Check again' }).click();
   await page.getByText('2 files changed, 1 finding.').waitFor();
   expect(await page.locator('.reins-banner[data-tone="danger"]').innerText()).toMatch(

@@ -55,7 +55,7 @@ test('the graph shows a plan live, and is walked, accepted and exported', async 
   });
 
   await node('decisions/0001-cookies').click();
-  expect(await listed('Superseded by')).toEqual(['Signed tokens']);
+  await expect.poll(() => listed('Superseded by'), eventually).toEqual(['Signed tokens']);
   await page.keyboard.press('ArrowDown');
   await details.getByRole('heading', { name: 'Signed tokens' }).waitFor();
   const box = () => node('decisions/0002-tokens').boundingBox();

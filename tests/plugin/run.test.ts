@@ -1,11 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ask, KEY, reply, run, submit, write } from '../support/model-server';
-import { git, read, writeFiles } from '../support/scratch';
+import { everythingIn, git, read, writeFiles } from '../support/scratch';
 import { ADD_TASK, mend, MENDED, openProject } from './project';
+import { eventually } from './views';
 
-const eventually = { timeout: 60_000 };
 const DECISION = '---\nfiles: [src/add.js]\n---\n# Plain numbers\nSums take plain numbers.\n';
 
 // The release trims the providers' SDKs, so each of these tests speaks another of the three APIs.
@@ -45,12 +44,10 @@ test('a click on Run leads to a real commit and a log note', async () => {
   expect(git(repo, 'status', '--porcelain')).toBe('');
 
   const runs = join(vault, 'Work/App/auto/runs');
-  const log = read(
-    runs,
-    readdirSync(runs, { recursive: true }).find((path) => path.endsWith('.md')),
-  );
-  expect(log).toContain(git(repo, 'rev-parse', '--short=7', 'HEAD'));
-  expect(log).not.toContain(KEY);
+  await expect
+    .poll(() => everythingIn(runs), eventually)
+    .toContain(git(repo, 'rev-parse', '--short=7', 'HEAD'));
+  expect(everythingIn(runs)).not.toContain(KEY);
   await header.getByRole('button', { name: 'More actions' }).click();
   await page.getByRole('menuitem', { name: 'Open the log' }).click();
   await expect

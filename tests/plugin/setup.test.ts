@@ -6,8 +6,7 @@ import { openHost } from '../host/open-host';
 import { KEY, modelServer, reply, submit, write } from '../support/model-server';
 import { cleanEnv, git, gitRepo, read, scratch, writeFiles } from '../support/scratch';
 import { CODE, MENDED, openProject } from './project';
-
-const eventually = { timeout: 60_000 };
+import { eventually } from './views';
 
 /** The short PATH of a desktop app, and a login shell that knows the rest. */
 function desktopEnv() {

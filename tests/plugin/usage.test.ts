@@ -32,15 +32,15 @@ test('usage adds up what was spent, and points at the outlier', async () => {
   await run(Object.keys(models));
   const cost = (await engine.expenses()).reduce((sum, { spend }) => sum + spend.cost, 0);
   await expect.poll(() => rows('Rounds to pass'), eventually).toEqual(['1 round4 runs', '2 rounds1 run']);
-  const figures = await page.locator('.reins-tile-figure').allTextContents();
-  expect(figures).toEqual([`$${cost.toFixed(4)}`, '126k', '25%', '80%', '–']);
+  await expect
+    .poll(() => page.locator('.reins-tile-figure').allTextContents(), eventually)
+    .toEqual([`$${cost.toFixed(4)}`, '126k', '25%', '80%', '–']);
   await expectSound(host, 'usage');
 
   await page.getByLabel('Measure').selectOption('Tokens');
-  expect(await rows('By model')).toEqual([
-    'anthropic/claude-sonnet-5-5105k',
-    'anthropic/claude-haiku-5-521k',
-  ]);
+  await expect
+    .poll(() => rows('By model'), eventually)
+    .toEqual(['anthropic/claude-sonnet-5-5105k', 'anthropic/claude-haiku-5-521k']);
   expect(await rows('By purpose')).toEqual(['implement126k']);
   expect(await rows('Outliers')).toEqual([`${MARKUP}42k · 2.0× the usual`]);
   const heights = await page

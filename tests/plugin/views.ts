@@ -36,6 +36,8 @@ export async function expectSound(host, name: string) {
   await host.screenshot(name);
   expect(await host.violations()).toEqual([]);
   expect(await host.page.locator('.reins :is(img, script, a, iframe)').count()).toBe(0);
+  // Obsidian shows an `aria-label` as a tooltip, which suits only a control.
+  expect(await host.page.locator('.reins [aria-label]:has(button, p, text)').count()).toBe(0);
   const overflows = await host.page
     .locator('.view-content.reins:visible')
     .evaluate((view) => view.scrollWidth > view.clientWidth);

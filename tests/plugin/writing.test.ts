@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { read } from '../support/scratch';
 import { ADD_TASK, openProject, task } from './project';
+import { eventually } from './views';
 
-const eventually = { timeout: 60_000 };
 const RULES = '- review: `src/**` Wait for me.\n- import: `lodash`\n- Add no new global state.\n';
 
 test('a task is written with a template, completion, live problems and a preview', async () => {
@@ -17,7 +17,7 @@ test('a task is written with a template, completion, live problems and a preview
   await host.screenshot('new-task');
   await page.getByRole('button', { name: 'Create' }).click();
   await header.getByRole('button', { name: 'Run' }).waitFor();
-  expect(await editor.inputValue()).toContain('## Steps to reproduce');
+  await expect.poll(() => editor.inputValue(), eventually).toContain('## Steps to reproduce');
   expect(await header.getByRole('status').count()).toBe(0);
 
   await header.getByRole('button', { name: 'Preview' }).click();
