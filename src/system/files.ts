@@ -113,8 +113,8 @@ export async function makeFolder(path: string): Promise<void> {
   await fs.mkdir(path, { recursive: true });
 }
 
-/** Writes in place, for files that nobody would miss. */
-export async function writeFile(path: string, content: Content): Promise<void> {
+/** Writes in place, for files that nobody would miss. A list goes out piece by piece, and so holds up no window. */
+export async function writeFile(path: string, content: Content | string[]): Promise<void> {
   if (await ifPresent(fs.writeFile(path, content).then(() => true))) return;
   await makeFolder(dirname(path));
   await fs.writeFile(path, content);

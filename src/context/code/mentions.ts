@@ -1,4 +1,3 @@
-import { basename } from 'pathe';
 import { groupBy } from '../../domain/collections';
 import { cleanPath, fileName } from '../../domain/paths';
 
@@ -13,16 +12,22 @@ function readingsOf(typed: string): string[] {
 
 /** The files that a text names, by their path or by an end of it that only one has, with any line numbers. */
 export function mentionsIn(text: string, paths: Iterable<string>): Map<string, number[]> {
-  const typed = [...text.matchAll(PATH)].filter(([word]) => /\.\w|\/|file$/.test(word));
+  const typed = [...text.matchAll(PATH)]
+    .filter(([word]) => /\.\w|\/|file$/.test(word))
+    .map(([word, line]) => ({ readings: readingsOf(word.replace(/:\d+$/, '')), line }));
+  const names = new Set(typed.flatMap(({ readings }) => readings.map(fileName)));
   const mentions = new Map<string, number[]>();
-  const byName = groupBy(typed.length > 0 ? paths : [], fileName);
+  const byName = groupBy(
+    names.size > 0 ? [...paths].filter((path) => names.has(fileName(path))) : [],
+    fileName,
+  );
   const resolve = (reading: string): string | undefined => {
-    const alike = byName.get(basename(reading)) ?? [];
+    const alike = byName.get(fileName(reading)) ?? [];
     const ending = alike.filter((path) => path.endsWith(`/${reading}`));
     return alike.includes(reading) ? reading : ending.length === 1 ? ending[0] : undefined;
   };
-  for (const [word, line] of typed) {
-    const path = readingsOf(word.replace(/:\d+$/, '')).map(resolve).find(Boolean);
+  for (const { readings, line } of typed) {
+    const path = readings.map(resolve).find(Boolean);
     if (path) mentions.set(path, [...(mentions.get(path) ?? []), ...(line ? [Number(line)] : [])]);
   }
   return mentions;

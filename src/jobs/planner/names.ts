@@ -22,5 +22,5 @@ export const planOf = ({ tags }: TaskEntry): string | undefined =>
 
 /** The plans that still have a draft. */
 export const openPlans = (tasks: TaskEntry[]): string[] => [
-  ...new Set(tasks.flatMap((task) => (task.status === 'draft' && planOf(task)) || [])),
+  ...new Set(tasks.filter(({ status }) => status === 'draft').flatMap((task) => planOf(task) ?? [])),
 ];

@@ -45,9 +45,9 @@ export class TaskCache {
     const lines = [this.stamp()];
     for (let start = 0; start < entries.length; start += NOTES_PER_LINE) {
       await pace();
-      lines.push(JSON.stringify(entries.slice(start, start + NOTES_PER_LINE)));
+      lines.push(`\n${JSON.stringify(entries.slice(start, start + NOTES_PER_LINE))}`);
     }
-    await writeFile(this.file, lines.join('\n')).catch(() => undefined);
+    await writeFile(this.file, lines).catch(() => undefined);
   }
 
   private stamp(): string {

@@ -24,11 +24,19 @@ async function open(...args) {
   };
 }
 
+/** As Node does, it takes the pieces of a list one at a time. */
+async function writeFile(path, content, ...options) {
+  const [first = '', ...rest] = Array.isArray(content) ? content : [content];
+  await call('fs', 'writeFile', path, first, ...options);
+  for (const piece of rest) await call('fs', 'appendFile', path, piece);
+}
+
 const FILE_CALLS =
-  'appendFile chmod cp link lstat mkdir readFile readdir readlink realpath rename rm rmdir stat symlink writeFile';
+  'appendFile chmod cp link lstat mkdir readFile readdir readlink realpath rename rm rmdir stat symlink';
 
 export const fs = Object.fromEntries([
   ['open', open],
+  ['writeFile', writeFile],
   ...FILE_CALLS.split(' ').map((name) => [
     name,
     async (...args) => described(await call('fs', name, ...args)),
