@@ -78,14 +78,21 @@ export class Vault {
     const errors = [...(note.problems ?? []), ...scan.problems.filter(({ path }) => path === note.path)];
     const error = errors.find(({ severity }) => severity !== 'warning');
     if (error) throw refusal(error);
-    return { ...scannedTask(scan, note), body, constraints: await constraintsOf(body) };
+    return {
+      ...scannedTask(scan, scan.linker.positionOf(note.path), note),
+      body,
+      constraints: await constraintsOf(body),
+    };
   }
 
   /** The tasks that could still run, of `ids` or of all, as the last scan found them. It reads no note. */
   async pendingTasks(ids?: string[]): Promise<ScannedTask[]> {
     const { scan } = this.state ?? (await this.rescan());
-    const notes = ids?.flatMap((id) => scan.notes[TaskGraph.of(scan.tasks).positionOf(id)] ?? []);
-    const tasks = await mapInSlices(notes ?? scan.notes, (note) => scannedTask(scan, note));
+    const graph = TaskGraph.of(scan.tasks);
+    const places = ids?.filter((id) => graph.get(id)).map((id) => graph.positionOf(id)) ?? [
+      ...scan.notes.keys(),
+    ];
+    const tasks = await mapInSlices(places, (place) => scannedTask(scan, place));
     return tasks.filter(({ broken, status }) => !broken && isPending(status));
   }
 

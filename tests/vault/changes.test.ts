@@ -183,3 +183,47 @@ describe('hidden tests', () => {
     expect([...problems, ...(await vault.hiddenFiles('AUTH-1'))]).toHaveLength(1);
   });
 });
+
+describe('a path that is copied from the disk', () => {
+  const repo = () => scratch({ '.git/HEAD': '' });
+  const settings = (repo: string, more = '') => ({ 'REINS.md': note(`repo: ${repo}\n${more}`) });
+
+  test.each([
+    [
+      'REINS.md',
+      (at: string, repo: string) => settings(repo, `protected_files: [${at}]`)['REINS.md'],
+      'fatal',
+    ],
+    ['REINS.local.md', (at: string) => note(`protected_files: [${at}]`), 'fatal'],
+    ['FORBIDDEN.md', (at: string) => `- path: \`${at}\``, 'fatal'],
+    ['FORBIDDEN.md', (at: string) => `- pattern: \`any\` in \`${at}\``, 'fatal'],
+    ['contracts/a.md', (at: string) => note(`files: [${at}]`, 'Never throws.'), 'fatal'],
+    ['tasks/a.md', (at: string) => note(`allowed_files: [${at}]`), 'error'],
+    ['tasks/a.md', (at: string) => note(`edits_tests: [${at}]`), 'error'],
+  ])('is refused in %s, with the right one', async (path, text, severity) => {
+    const root = repo();
+    const problemsWith = async (at: string) =>
+      (await open({ ...settings(root), [path]: text(at, root) })).project.problems;
+    expect(await problemsWith(`${root}/src/a.ts`)).toMatchObject([
+      { path, severity, message: expect.stringMatching(/on this device.*: src\/a\.ts$/) },
+    ]);
+    expect(await problemsWith('/src/a.ts')).toEqual([]);
+  });
+
+  test('is sent as context, and is left alone where the repository has such a folder', async () => {
+    const root = repo();
+    const { vault } = await open({ ...settings(root), 'tasks/a.md': note(`context: [${root}/src/a.ts]`) });
+    expect((await vault.readTask('a')).context).toEqual(['src/a.ts']);
+    writeFiles(root, { [`.${root}/src/a.ts`]: '' });
+    expect((await open(settings(root, `protected_files: [${root}/src]`))).problems).toEqual([]);
+  });
+});
+
+test('a task is part of only one other', async () => {
+  const { problems } = await open({
+    'tasks/a.md': '',
+    'tasks/b.md': '',
+    'tasks/c.md': note('part_of: [a, b]'),
+  });
+  expect(problems).toEqual([expect.stringContaining('takes one task')]);
+});

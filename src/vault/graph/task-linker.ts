@@ -7,6 +7,7 @@ import { BUILT_IN_FLOWS } from '../notes/flow';
 import { fold, linkTarget, noteName, withoutMd } from '../notes/links';
 import type { TaskNote } from '../notes/task';
 import { backlogNumber } from '../scan/backlog';
+import { diskPathFault, withoutDiskPrefix } from '../scan/disk-paths';
 import { mapInSlices } from '../slices';
 import { NoteFinder } from './note-finder';
 import { markMissing } from './suggestions';
@@ -25,6 +26,7 @@ export interface Surroundings {
   flows: { name: string; broken: boolean }[];
   /** The numbers of the tasks that Backlog.md has put away as completed. */
   completed: string[];
+  diskPrefix?: string;
 }
 
 /** One note with its links followed. It holds while that note, the tasks' names and the surroundings do. */
@@ -36,6 +38,7 @@ export interface Linked extends Pick<Task, 'context' | 'flow'> {
 }
 
 const MOST_NAMED = 10;
+const PATH_KEYS = ['allowed_files', 'edits_tests'] as const;
 
 /** The two keys that a run writes. No other task depends on them for its links. */
 export function progressOf({ values }: TaskNote): Pick<TaskEntry, 'status' | 'lastRun'> {
@@ -53,7 +56,6 @@ export class TaskLinker {
   private readonly files: NoteFinder<string>;
   private readonly contracts: NoteFinder<string>;
   private byNumber?: Map<string, TaskName[]>;
-  private positions?: Map<string, number>;
   /** Of the note in hand. */
   private problems: Problem[] = [];
   private missedLinks = false;
@@ -81,8 +83,7 @@ export class TaskLinker {
 
   /** Where the note stands in its scan's lists, or -1. */
   positionOf(path: string): number {
-    this.positions ??= new Map(this.names.map((name, index) => [name.path, index]));
-    return this.positions.get(path) ?? -1;
+    return this.names.findIndex((name) => name.path === path);
   }
 
   /** Builds, with pauses, the indexes that linking these notes needs. */
@@ -104,6 +105,7 @@ export class TaskLinker {
     const { status, lastRun } = progressOf(note);
     const context = values.context?.flatMap((typed) => this.contextOf(note, typed)) ?? [];
     const flow = this.flowOf(note);
+    this.refuseDiskPaths(note);
     const entry = {
       id,
       title,
@@ -124,9 +126,19 @@ export class TaskLinker {
     return { entry, context, flow, problems: this.problems, missedLinks: this.missedLinks };
   }
 
+  private refuseDiskPaths(note: TaskNote): void {
+    for (const key of PATH_KEYS) {
+      const fault = note.values[key] && diskPathFault(this.around.diskPrefix, note.values[key]);
+      if (fault) this.report(note, key, fault);
+    }
+  }
+
   private wholeOf(note: TaskNote): string | undefined {
-    const typed = note.values.part_of?.[0];
+    if (!note.values.part_of) return undefined;
+    const [typed, second] = note.values.part_of;
     if (typed === undefined) return undefined;
+    if (second !== undefined)
+      this.report(note, 'part_of', '`part_of` takes one task. Keep only the one that it was split from.');
     const [whole] = this.finder.find(typed, note.path);
     if (!whole) this.report(note, 'part_of', `No task is called "${typed}".`);
     return whole?.id;
@@ -197,7 +209,9 @@ export class TaskLinker {
   private contextOf(note: TaskNote, typed: string): string[] {
     const target = linkTarget(typed);
     const [named] = target !== undefined ? this.locate(target, note.path) : this.noteCalled(typed, note.path);
-    const path = named ?? (target === undefined ? cleanPath(typed) : undefined);
+    const path =
+      named ??
+      (target === undefined ? withoutDiskPrefix(this.around.diskPrefix, cleanPath(typed)) : undefined);
     if (!path) this.report(note, 'context', `The link ${typed} leads nowhere.`);
     else if (isWithin(path, 'hidden') && this.around.files.includes(path))
       this.report(note, 'context', `${path} is a hidden test, which is never sent.`);

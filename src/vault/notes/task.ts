@@ -12,7 +12,16 @@ import { taskKeys } from './task-keys';
 type TaskValues = Values<typeof taskKeys.shape>;
 
 /** The keys in which other notes can bring a fault to light. */
-const LINKING = ['task_id', 'depends_on', 'part_of', 'contracts', 'context', 'flow'] as const;
+const LINKING = [
+  'task_id',
+  'depends_on',
+  'part_of',
+  'contracts',
+  'context',
+  'flow',
+  'allowed_files',
+  'edits_tests',
+] as const;
 
 /** What one task note says, before its links are followed. Plain data, so that it can be cached. */
 export interface TaskNote {

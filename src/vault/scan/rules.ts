@@ -1,10 +1,11 @@
 import type { Problem } from '../../domain/problem';
-import type { Contract, Project } from '../../domain/project';
+import type { Contract, Project, Rule } from '../../domain/project';
 import type { Settings } from '../../domain/settings';
 import { parseContract } from '../notes/contract';
 import { GUARDRAILS_NOTE, parseGuardrails } from '../notes/guardrails';
 import { parseSettingsNote, type SettingsNote, settingsOf } from '../notes/settings';
 import type { NoteFile, NoteStore } from '../store';
+import { diskPathFault, diskPrefixOf } from './disk-paths';
 import { isContent, isNote, notesAmong } from './file-kinds';
 import { locateFolder } from './folders';
 import { misnamedNotes } from './misnamed';
@@ -23,6 +24,7 @@ export interface Rules extends Pick<
   topFiles: string[];
   /** The paths of the contracts that do not bind yet. */
   draftContracts: string[];
+  diskPrefix?: string;
 }
 
 const fatal = (path: string, message: string, line = 1): Problem => ({
@@ -36,11 +38,33 @@ const fatal = (path: string, message: string, line = 1): Problem => ({
 const isContract = ({ path, files }: Contract): boolean =>
   isContent(path) || files.length > 0 || path.endsWith('/index.md');
 
+interface SettingsNotes {
+  shared: SettingsNote;
+  local: SettingsNote;
+}
+
+function diskPathProblems(
+  { diskPrefix, guardrails, contracts }: Pick<Rules, 'diskPrefix' | 'guardrails' | 'contracts'>,
+  { shared, local }: SettingsNotes,
+): Problem[] {
+  const check = (note: string, paths?: string[], line?: number): Problem[] => {
+    const fault = diskPathFault(diskPrefix, paths);
+    return fault ? [fatal(note, fault, line)] : [];
+  };
+  const pathsOf = ({ kind, value, within = '' }: Rule): string[] =>
+    ['path', 'review', 'import'].includes(kind) ? [value, within] : [within];
+  return [
+    ...check(SETTINGS_NOTE, shared.values.protected_files, shared.lines.protected_files),
+    ...check(LOCAL_NOTE, local.values.protected_files, local.lines.protected_files),
+    ...guardrails.rules.flatMap((rule) => check(GUARDRAILS_NOTE, pathsOf(rule), rule.line)),
+    ...contracts.flatMap(({ path, files }) => check(path, files)),
+  ];
+}
+
 async function placeFolders(
   store: NoteStore,
   settings: Settings,
-  shared: SettingsNote,
-  local: SettingsNote,
+  { shared, local }: SettingsNotes,
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
   const place = async (
@@ -101,19 +125,23 @@ export class RulesReader {
     const all = await this.contracts.scan(listed.notes);
     const contracts = { ...all, parsed: all.parsed.filter(({ contract }) => isContract(contract)) };
     const topFiles = top.map(({ path }) => path);
+    const binding = contracts.parsed.flatMap(({ contract, isDraft }) => (isDraft ? [] : contract));
+    const diskPrefix = await diskPrefixOf(this.store, settings.repo);
     return {
       settings,
       conventions: [shared.body, local.body].filter(Boolean).join('\n\n'),
       guardrails,
-      contracts: contracts.parsed.flatMap(({ contract, isDraft }) => (isDraft ? [] : contract)),
+      contracts: binding,
       draftContracts: contracts.parsed.flatMap(({ contract, isDraft }) => (isDraft ? contract.path : [])),
       topFiles,
+      diskPrefix,
       problems: [
         ...(sharedText === undefined
           ? [fatal(SETTINGS_NOTE, 'This note is missing. Run `reins init`.')]
           : []),
         ...misnamedNotes(topFiles, TOP_NOTES),
-        ...(await placeFolders(this.store, settings, shared, local)),
+        ...(await placeFolders(this.store, settings, { shared, local })),
+        ...diskPathProblems({ diskPrefix, guardrails, contracts: binding }, { shared, local }),
         ...ruleProblems,
         ...[shared, local, listed, contracts, ...contracts.parsed].flatMap(({ problems }) => problems),
       ],

@@ -2,10 +2,15 @@ import type { ScannedTask } from '../../domain/task';
 import type { TaskNote } from '../notes/task';
 import type { Scan } from './scanner';
 
-export function scannedTask({ linker, tasks, links }: Scan, { path, values }: TaskNote): ScannedTask {
-  const index = linker.positionOf(path);
-  const [entry, linked] = [tasks[index], links[index]];
-  if (!entry || !linked) throw new Error(`${path} is missing from its scan.`);
+/** The task at a place in the scan. Its note may have been read since. */
+export function scannedTask(
+  scan: Scan,
+  place: number,
+  note: TaskNote | undefined = scan.notes[place],
+): ScannedTask {
+  const [entry, linked] = [scan.tasks[place], scan.links[place]];
+  if (!entry || !linked || !note) throw new Error(`The scan has no task at ${place}.`);
+  const { values } = note;
   return {
     ...entry,
     context: linked.context,

@@ -51,7 +51,10 @@ export class Scanner {
   }
 
   /** Each list stays the same object as in `before` while it says the same. */
-  async scan({ settings, contracts, draftContracts, topFiles }: Rules, before?: Scan): Promise<Scan> {
+  async scan(
+    { settings, contracts, draftContracts, topFiles, diskPrefix }: Rules,
+    before?: Scan,
+  ): Promise<Scan> {
     const { tasksFolder, decisionsFolder, memoryFolders } = settings;
     await this.cache?.restore();
     const [tasks, decisions, flows, prompts, hidden] = await Promise.all([
@@ -76,6 +79,7 @@ export class Scanner {
       folders: [tasksFolder, decisionsFolder, ...memoryFolders],
       contracts: contractPaths,
       draftContracts,
+      diskPrefix,
       flows: flows.parsed.map(({ flow, problems }) => ({ name: flow.name, broken: problems.length > 0 })),
       completed: isBacklog ? await numbersIn(this.store, tasksFolder, 'completed') : [],
     };
