@@ -23,7 +23,7 @@ export function TaskTerms({ task, selected }: { task: PlannedTask; selected: boo
   useLayoutEffect(() => void (selected && element.current?.scrollIntoView({ block: 'nearest' })), [selected]);
   const terms = [
     [text.check, task.verifyCmd ?? testCmd ?? text.noCheck],
-    [text.mayChange, task.allowedFiles?.join('\n')],
+    [text.scope, task.allowedFiles?.join('\n')],
     [text.installs, task.packages.join(', ')],
   ].filter(([, value]) => value);
   return (

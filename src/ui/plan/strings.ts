@@ -21,7 +21,7 @@ export const strings = translated(
     editHint: 'Open a task to edit it. Its check runs only after you accept it. Costs are rough estimates.',
     check: 'Check',
     noCheck: 'None',
-    mayChange: 'May change',
+    scope: 'Scope',
     installs: 'Installs',
     complexity: (level: number) => `Complexity ${level}`,
     asksToEdit: (files: string) =>
@@ -46,7 +46,7 @@ export const strings = translated(
     editHint: '打开任务即可编辑。接受之后才会运行其检查。费用为粗略估计。',
     check: '检查',
     noCheck: '无',
-    mayChange: '可修改',
+    scope: '范围',
     installs: '安装',
     complexity: (level) => `复杂度 ${level}`,
     asksToEdit: (files) => `它需要修改 ${files}。如允许，请把 \`asks_to_edit\` 改名为 \`edits_tests\`。`,
