@@ -212,6 +212,18 @@ describe('the baseline', () => {
       { task: { verifyCmd: 'node --test test/new.test.js', allowedFiles: ['src'] } },
       'error',
     ],
+    ...[
+      ['refund', undefined, 'fail'],
+      ['refund', ['src'], 'fail'],
+      ['refund', ['src/refund*'], 'fail'],
+      ['refund.test.js', ['src/refund.js', 'test/refund.test.js'], 'fail'],
+      ['refund', ['src/refund.js', 'test/other.test.js'], 'error'],
+      ['test/refund', ['src'], 'error'],
+    ].map(([filter, allowedFiles, verdict]) => [
+      `no test that matches ${filter}, in a task that may change ${allowedFiles ?? 'anything'}`,
+      { task: { verifyCmd: `echo 'Pattern: ${filter} - 0 matches'; exit 1`, allowedFiles } },
+      verdict,
+    ]),
     [
       'hidden tests that the check does not run',
       { hidden: { 'test/more.test.js': '' }, task: { hiddenCmd: 'true' } },

@@ -1,3 +1,5 @@
+import { isGlob, isTestPath } from '../../domain/paths';
+import type { Task } from '../../domain/task';
 import type { CheckRun } from '../checks';
 import { scopeOf } from '../diff/scope';
 import { error, fail, type GateOutcome } from '../gate';
@@ -13,13 +15,23 @@ const MANIFESTS: [RegExp, string][] = [
   [/make/, 'Makefile'],
 ];
 
+/** Whether the task may write a test whose path holds a runner's filter. A glob or a folder may hold any name. */
+function mayWriteMatch({ allowedFiles, editsTests }: Task, filter: string): boolean {
+  const scope = [...(allowedFiles ?? ['**']), ...editsTests];
+  const hasRoom = !filter.includes('/') && scope.some((entry) => isGlob(entry) || !/\.\w+$/.test(entry));
+  return (
+    hasRoom || scope.some((entry) => isTestPath(entry) && entry.toLowerCase().includes(filter.toLowerCase()))
+  );
+}
+
 /** Whether what the check lacks is the task's to write. */
 export async function mayCreate(input: CheckInput, { report }: CheckRun): Promise<boolean> {
   const { task } = input.policy;
   if (!task) return false;
+  if (report.unmatched && mayWriteMatch(task, report.unmatched)) return true;
   if (report.missingFile) return (await permissionsOf(input)).write(report.missingFile) === undefined;
   const manifest = MANIFESTS.find(([words]) => words.test(report.cannotRun ?? ''))?.[1];
-  if (!manifest || report.cannotRun?.endsWith(' was not found')) return false;
+  if (!manifest || report.unmatched || report.cannotRun?.endsWith(' was not found')) return false;
   return scopeOf(task)(manifest) && (await protectionOf(input)).part(manifest, 'a manifest').permitted;
 }
 

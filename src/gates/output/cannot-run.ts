@@ -8,6 +8,8 @@ export interface Obstacle {
   cannotRun?: string;
   /** The file that the command names and that does not exist, which a task may be meant to create. */
   missingFile?: string;
+  /** A part of a test file's name, for which the runner found no file. */
+  unmatched?: string;
 }
 
 const missingTools = [
@@ -15,8 +17,17 @@ const missingTools = [
   /^(?:Error:)?\W{0,3}(ERR_PNPM_(?:NO_SCRIPT|RECURSIVE_RUN_NO_SCRIPT|NO_IMPORTER_MANIFEST_FOUND).*)/,
   /^error:? ((?:Command|Script not found) "[^"]+".*|no such command: .*|could not find `Cargo\.toml`.*)/,
   /^\S*python[\d.]*(?:\.exe)?: (No module named '?(?:pytest|nose2|tox|nox|coverage|ruff|mypy|pyright|flake8|pylint|black)'?)$/,
+  /^Usage Error: (Couldn't find a script named .*)/,
   /^make: \*\*\* (No rule to make target [`'][^']+'\.|No targets specified and no makefile found)/,
   /^(go: (?:cannot find main module|go\.mod file not found).*)/,
+];
+
+/** As package managers say that they have no such program to start. */
+const missingInEnvironment = [
+  /^\W{0,3}ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\W+Command "(.+)" not found$/,
+  /^error: Failed to spawn: `?([^`]+)`?$/,
+  /^Command not found: (\S+)$/,
+  /^\[PdmUsageError\]: Command '(.+)' is not found/,
 ];
 
 const missingFiles = [
@@ -24,7 +35,6 @@ const missingFiles = [
   /^ERROR: file or directory not found: ([^:]+)/,
   /^\S*python[\d.]*(?:\.exe)?: can't open file '(.+)': \[Errno 2\]/,
   /^Error: No test files found: "(.+)"$/,
-  /^Pattern: (\S+) - 0 matches$/,
 ];
 
 const missingProgram =
@@ -38,12 +48,17 @@ function missingTarget(lines: string[]): Obstacle {
   const [tool] = missingTools.flatMap((pattern) => captures(lines, pattern));
   if (tool) return { cannotRun: tool };
   const [file] = [
-    ...missingFiles.flatMap((pattern) => captures(lines, pattern)),
+    ...[...missingInEnvironment, ...missingFiles].flatMap((pattern) => captures(lines, pattern)),
     // With nothing on the require stack, the module is the script that Node was told to run.
     ...(has(lines, /^ {2}requireStack: \[\]$/) ? captures(lines, /^Error: Cannot find module '(.+)'$/) : []),
-    ...(has(lines, /^No test files found/) ? captures(lines, /^filter: +([^\s,]+)/) : []),
   ];
-  return file ? absent(file) : {};
+  if (file) return absent(file);
+  const [filter] = [
+    ...captures(lines, /^Pattern: (\S+) - 0 matches$/),
+    ...(has(lines, /^No test files found/) ? captures(lines, /^filter: +([^\s,]+)/) : []),
+    ...(has(lines, /^The following filters did not match any test files/) ? captures(lines, /^ (\S+)/) : []),
+  ];
+  return filter ? { ...absent(filter), cannotRun: `No test file matches ${filter}`, unmatched: filter } : {};
 }
 
 function absent(printed: string): Obstacle {

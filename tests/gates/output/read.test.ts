@@ -211,7 +211,13 @@ describe('a check that cannot run', () => {
     ['node-no-script', 'not found', 'scripts/check.js'],
     ['bash-no-script', 'not found', 'scripts/check.sh'],
     ['node20-no-file', 'not found', 'test/nope.test.js'],
-    ['vitest-no-file', 'not found', 'test/nope.test.js'],
+    ['vitest-no-file', 'No test file matches', 'test/nope.test.js'],
+    ['bun-no-match', 'No test file matches refund', undefined],
+    ['yarn-no-script', 'script named "jset"', undefined],
+    ['pnpm-no-program', 'jset was not found', undefined],
+    ['uv-no-program', 'pytset was not found', undefined],
+    ['poetry-no-program', 'pytset was not found', undefined],
+    ['pdm-no-program', 'pytset was not found', undefined],
     ['pytest-no-file', 'not found', 'tests/test_nope.py'],
   ])('%s', async (name, cause, missingFile) => {
     const report = await readCaptured(name);
