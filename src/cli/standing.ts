@@ -20,14 +20,14 @@ interface Standing {
 }
 
 function describe(
-  { task, run, status, problems, blockers, interrupted }: Card,
+  { task, run, status, problems, blockers, interrupted, failedRollback }: Card,
   { paused }: Board,
 ): [string, string?] {
   const id = shellWord(task.id);
   const problem = problems.find(({ severity }) => severity !== 'warning');
   if (problem && task.broken) return [describeProblem(problem), 'Correct the note.'];
-  if (run?.phase === 'halted' && run.halt && (status !== 'done' || run.kind === 'revert'))
-    return [run.halt.message, run.halt.next];
+  if (failedRollback) return [`It was not rolled back. ${failedRollback.message}`, failedRollback.next];
+  if (run?.phase === 'halted' && run.halt && status !== 'done') return [run.halt.message, run.halt.next];
   if (run?.phase === 'landed') {
     const what = `${run.kind === 'revert' ? 'Rolled back by' : 'Landed as'} ${shortCommit(run.landed?.commit ?? '')} on ${run.pull ? `${run.pull.remote}/` : ''}${run.branch}${run.origin && !run.startedAt ? ` by ${run.origin.machine}` : ''}.`;
     return [

@@ -1,6 +1,8 @@
 import type { GateResult } from './finding';
+import type { Spend } from './model';
 import type { Problem } from './problem';
 import type { Project } from './project';
+import type { Halt } from './queue-events';
 import type { RunState } from './run-state';
 import type { Status, TaskEntry } from './task';
 
@@ -39,8 +41,12 @@ export interface Card {
   /** Ids of the dependencies that it still waits for. */
   blockers: string[];
   problems: Problem[];
-  /** Its newest run on this device. */
+  /** Its newest run on this device, other than a rollback that came to nothing. */
   run?: RunState;
+  /** Why that rollback did. */
+  failedRollback?: Halt;
+  /** Of `run`, and of the runs whose place it took: what counts against `tokenBudget`. */
+  spend?: Spend;
   activity?: Activity;
   /** Its run was under way in a process that has ended. Run resumes it. */
   interrupted: boolean;

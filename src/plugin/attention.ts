@@ -1,8 +1,10 @@
 import type { Card } from '../domain/board';
+import type { Halt } from '../domain/queue-events';
 import { clip } from '../domain/text';
 import type { Cancel } from '../system/clock';
 import { viewFor } from '../ui/actions';
 import type { LiveProject } from '../ui/live-project';
+import { common } from '../ui/strings';
 import type { Dialogs } from './dialogs';
 import { words } from './strings';
 
@@ -18,7 +20,7 @@ function callOf({ run, task, needsUser }: Card): string | undefined {
 const momentOf = ({ run }: Card): string => `${run?.id} ${run?.version}`;
 
 /**
- * Gives a notice when a run comes to need the user, or the queue pauses by itself. Progress gives none.
+ * Gives a notice when a run comes to need the user, a rollback fails, or the queue pauses by itself. Progress gives none.
  * Notices lie over the toolbar, so each takes the place of the last, and leaves once it is dealt with.
  */
 export function watchAttention(project: LiveProject, dialogs: Dialogs): void {
@@ -27,6 +29,7 @@ export function watchAttention(project: LiveProject, dialogs: Dialogs): void {
   let shown: { task: string; hide: Cancel } | undefined;
   let isFirst = true;
   let wasPaused = false;
+  const rollbacks = new WeakSet<Halt>();
   project.subscribe(() => {
     if (project.state.phase !== 'ready') return;
     const { cards, paused } = project.state.board;
@@ -44,6 +47,12 @@ export function watchAttention(project: LiveProject, dialogs: Dialogs): void {
         task,
         hide: dialogs.notify(`${callOf(card)}${others}`, () => host.showView(viewFor(card), task)),
       };
+    }
+    for (const { task, failedRollback } of cards) {
+      if (!failedRollback || rollbacks.has(failedRollback)) continue;
+      rollbacks.add(failedRollback);
+      if (!isFirst)
+        dialogs.notify(`${clip(task.title, 80)}: ${common[host.language].notRolledBack(failedRollback)}`);
     }
     if (paused && !wasPaused && !isFirst && !project.pausedHere) {
       dialogs.notify(`${paused.reason} ${paused.next}`, () => host.showView('board'));

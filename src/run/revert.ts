@@ -40,11 +40,11 @@ export async function judgeRevert(run: Run): Promise<Judged> {
   const { services, journal } = run;
   const { base, commit } = run.change;
   const undone = run.state.seed;
-  if (!undone || commit === base)
-    throw new Halted('conflict', 'Its change is not on the branch.', 'Nothing to do.');
+  if (!undone) throw new Error(`The rollback ${run.id} has nothing to undo.`);
   const { conflicts } = await services.repo.replay({ from: undone.base, to: undone.commit }, base);
   if (conflicts.length > 0)
     throw new Halted('conflict', `Later work conflicts in ${conflicts.join(', ')}.`, NEXT);
+  if (commit === base) throw new Halted('conflict', 'Its change is not on the branch.', 'Nothing to do.');
 
   const policy = await policyOf(services);
   journal.add({ type: 'submitted', round: 0, commit, summary: 'Revert' });

@@ -1,10 +1,15 @@
-import { NO_SPEND, tokensOf } from '../domain/model';
+import { addSpend, NO_SPEND, type Spend, tokensOf } from '../domain/model';
 import type { QueueEvent } from '../domain/queue-events';
 import type { Expense, RunState } from '../domain/run-state';
 import { Ledger } from './ledger';
 import { advance, changed, isOpen, isUnderWay, type RunUpdate } from './run-phases';
 
 type EventOf<Type> = Extract<QueueEvent, { type: Type }>;
+
+const sinceClosed = (runs: RunState[]): RunState[] =>
+  runs.slice(
+    runs.findLastIndex(({ phase }) => !['replaced', 'halted', 'queued', 'working'].includes(phase)) + 1,
+  );
 
 /** What a project's queue journal adds up to. */
 export class QueueState {
@@ -44,6 +49,13 @@ export class QueueState {
     return this.runs(task).findLast((run) => run.phase === 'landed' && run.kind !== 'revert');
   }
 
+  /** The run that a user means by the task's: the newest, unless that is a rollback which came to nothing. */
+  current(task: string): RunState | undefined {
+    const run = this.latest(task);
+    const isVoid = run?.kind === 'revert' && (run.phase === 'halted' || run.phase === 'rejected');
+    return (isVoid && this.landedRun(task)) || run;
+  }
+
   /** The runs that are open, or whose notes are behind: all that the queue has to look at. */
   active(): readonly RunState[] {
     return (this.listed ??= this.runsById([...this.unsettled]));
@@ -80,11 +92,27 @@ export class QueueState {
 
   /** What a task has used since a change of it last landed or was rejected. */
   taskTokens(task: string): number {
-    const runs = this.runs(task);
-    const closed = runs.findLastIndex(
-      ({ phase }) => !['replaced', 'halted', 'queued', 'working'].includes(phase),
-    );
-    return runs.slice(closed + 1).reduce((sum, run) => sum + tokensOf(this.ledger.ofRun(run.id)), 0);
+    return sinceClosed(this.runs(task)).reduce((sum, run) => sum + tokensOf(this.ledger.ofRun(run.id)), 0);
+  }
+
+  /** The run, after those whose place it took. Together they made one change, on one budget. */
+  attemptsUpTo(run: RunState): RunState[] {
+    const runs = this.runs(run.task);
+    return [
+      ...sinceClosed(
+        runs.slice(
+          0,
+          runs.findIndex(({ id }) => id === run.id),
+        ),
+      ),
+      run,
+    ];
+  }
+
+  spendUpTo(run: RunState): Spend {
+    return this.attemptsUpTo(run)
+      .map(({ spend }) => spend)
+      .reduce(addSpend);
   }
 
   /** A request of a run that some process is working on counts once it ends: its worst case would mislead. */

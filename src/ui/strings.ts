@@ -1,3 +1,4 @@
+import type { Halt } from '../domain/queue-events';
 import type { Action, Activity } from '../domain/board';
 import type { Verdict } from '../domain/finding';
 import type { Decision } from '../domain/project';
@@ -80,7 +81,9 @@ export const common = translated(
     retryMessage: 'An answer or a hint for the model (optional)',
     redoMessage: 'Leave this empty to go on, or say how to redo the step',
     rollbackTitle: (task: string) => `Roll back “${task}”?`,
-    rollbackDescription: 'A new commit undoes its change, once that commit has passed the gates.',
+    rollbackDescription:
+      'A new commit undoes its change, once that commit has passed the gates. Tests that you wrote stay.',
+    notRolledBack: ({ message, next }: Halt) => `Not rolled back. ${message} ${next}`,
     rollbackAffects: (tasks: string) => `These tasks depend on it: ${tasks}`,
     checkoutTitle: 'Your checkout is ready',
     checkoutDescription: 'Edit the files in this folder, then choose Retry to send them through the gates.',
@@ -142,7 +145,8 @@ export const common = translated(
     retryMessage: '给模型的回答或提示（可选）',
     redoMessage: '留空则继续，或说明这一步该如何重做',
     rollbackTitle: (task) => `回滚“${task}”？`,
-    rollbackDescription: '将用一个新提交撤销其变更；该提交须先通过门禁。',
+    rollbackDescription: '将用一个新提交撤销其变更；该提交须先通过门禁。你自己写的测试会保留。',
+    notRolledBack: ({ message, next }) => `未能回滚。${message} ${next}`,
     rollbackAffects: (tasks) => `以下任务依赖于它：${tasks}`,
     checkoutTitle: '检出目录已就绪',
     checkoutDescription: '在此文件夹中修改文件，然后选择“重试”，让改动接受门禁检查。',

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { reins, trustedProject } from '../support/cli';
 import { ask, KEY, reply, submit, write } from '../support/model-server';
 import { BAD_ADD, CALCULATOR, FIX_ADD, fileTask, GOOD_ADD, makeProject, task } from '../support/project';
-import { cleanEnv, everythingIn, git, gitRepo, read, scratch, writeFiles } from '../support/scratch';
+import { cleanEnv, commit, everythingIn, git, gitRepo, read, scratch, writeFiles } from '../support/scratch';
 
 test('a task goes from run to review, landing and rollback', async () => {
   const project = await trustedProject({ script: [reply(write('src/add.js', BAD_ADD), submit()), FIX_ADD] });
@@ -45,6 +45,12 @@ test('a question is answered with retry, and a change is rejected, fixed by hand
   await reins(project, 'retry', 'a');
   await reins(project, 'approve', 'a');
   expect(read(project.repo, 'a.txt')).toBe('mine\n');
+  commit(project.repo, { 'a.txt': 'later\n' });
+  expect(await reins(project, 'rollback', 'a')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('a: done. It was not rolled back. Later work conflicts in a.txt.'),
+  });
+  git(project.repo, 'revert', '--no-edit', 'HEAD');
   expect(await reins(project, 'rollback', 'a')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Rolled back'),

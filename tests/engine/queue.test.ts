@@ -213,7 +213,13 @@ describe('rollback', () => {
     });
     await project.run('a');
     commit(project.repo, { user: '' }, 'Use a');
-    expect(await project.rollback('a')).toMatchObject({ status: 'done', run: { phase: 'halted' } });
+    const [{ run: landed }, patch] = [await project.card('a'), await project.engine.patch('a')];
+    expect(await project.rollback('a')).toMatchObject({
+      status: 'done',
+      run: landed,
+      failedRollback: { cause: 'conflict' },
+    });
+    expect(await project.engine.patch('a')).toBe(patch);
     expect(project.subjects()[0]).toBe('Use a');
   });
 });

@@ -29,12 +29,16 @@ describe('repositories as users have them', () => {
     expect(git(project.repo, 'status', '--porcelain')).toBe('');
   });
 
-  it('lands an uncommitted test with the change, and leaves other work uncommitted', async () => {
-    const project = await openProject({ files: WITHOUT_TEST, settings: auto });
+  it('lands an uncommitted test with the change, leaves other work uncommitted, and keeps the test in a rollback', async () => {
+    const project = await openProject({ files: WITHOUT_TEST, settings: { ...auto, test_cmd: 'npm test' } });
     writeFiles(project.repo, { 'test/add.test.js': ADD_TEST, 'draft.txt': 'mine' });
 
     expect((await project.run('add')).status).toBe('done');
     expect(git(project.repo, 'show', '--name-only', '--format=')).toBe('src/add.js\ntest/add.test.js');
+    expect(git(project.repo, 'status', '--porcelain')).toBe('?? draft.txt');
+
+    await project.rollback('add');
+    expect(git(project.repo, 'show', '--name-only', '--format=%s')).toBe('Revert "Fix add"\n\nsrc/add.js');
     expect(git(project.repo, 'status', '--porcelain')).toBe('?? draft.txt');
   });
 

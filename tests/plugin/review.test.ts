@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openHost } from '../host/open-host';
 import { reply, submit, write } from '../support/model-server';
-import { git, read } from '../support/scratch';
+import { commit, git, read } from '../support/scratch';
 import { ADD_TASK, CODE, mend, MENDED, task } from './project';
 import { beside, eventually, expectSound, expectSoundInChinese, MARKUP, openQuietly } from './views';
 
@@ -146,6 +146,7 @@ test('a long diff draws only what is near, and is approved only as it was shown'
   await page.getByText('This is no longer the task’s newest change.').waitFor();
   const integrate = page.getByRole('button', { name: 'Run the integration check' });
   expect(await integrate.count()).toBe(0);
+  expect(await page.getByRole('button', { name: 'Reject' }).count()).toBe(0);
   await page.getByRole('button', { name: 'Approve' }).click();
   await page.locator('.notice').getByText('no longer the one that you saw').waitFor();
   expect(git(repo, 'rev-list', '--count', 'HEAD')).toBe('1');
@@ -155,4 +156,18 @@ test('a long diff draws only what is near, and is approved only as it was shown'
   await integrate.waitFor();
   await page.getByRole('button', { name: 'Approve' }).press('Enter');
   await expect.poll(() => git(repo, 'ls-files'), eventually).toContain('unseen.txt');
+
+  const rollBack = page.getByRole('button', { name: 'Roll back' });
+  await rollBack.waitFor();
+  commit(repo, { 'unseen.txt': 'mine\n' });
+  await rollBack.click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Roll back' }).click();
+  const cause = 'Not rolled back. Later work conflicts in unseen.txt.';
+  for (const place of ['.notice', '.reins-review']) await page.locator(place).getByText(cause).waitFor();
+  await page.getByText(git(repo, 'rev-parse', '--short=8', 'HEAD~1')).waitFor();
+  await page.getByRole('button', { name: '3 files' }).waitFor();
+  await host.screenshot('review-not-rolled-back');
+  await host.command('open-board');
+  await project.card('table', 'done').getByText(cause).waitFor();
+  await host.screenshot('board-not-rolled-back');
 });

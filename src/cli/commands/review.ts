@@ -29,7 +29,7 @@ export const rollback: CommandSpec = {
     const result = await followTask(
       invocation,
       async (engine, task) => void (dependents = await engine.rollback(task)),
-      (card) => card?.run?.phase === 'landed',
+      (card) => card?.run?.kind === 'revert' && card.run.phase === 'landed',
     );
     const affected =
       dependents.length > 0 ? `\nThese tasks depend on it: ${plainLine(dependents.join(', '))}.` : '';

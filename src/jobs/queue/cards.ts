@@ -32,7 +32,16 @@ function actionsOf(task: TaskEntry, status: Status, run: RunState | undefined, l
   return [...first, 'open', ...(isOpen(run) ? ['reject' as const] : []), 'finish', 'cancel'];
 }
 
-const FIELDS = ['task', 'status', 'ready', 'run', 'activity', 'interrupted', 'tokenBudget'] as const;
+const FIELDS = [
+  'task',
+  'status',
+  'ready',
+  'run',
+  'failedRollback',
+  'activity',
+  'interrupted',
+  'tokenBudget',
+] as const;
 const LISTS = ['blockers', 'stale', 'actions'] as const;
 
 const isSame = (a: Card, b: Card): boolean =>
@@ -130,9 +139,10 @@ export class Cards {
 
   private cardOf(task: TaskEntry, { project, state, hasHolder, activityOf }: Sight): Card {
     const { graph, problems } = this.notesOf(project);
-    const run = state.latest(task.id);
+    const latest = state.latest(task.id);
+    const run = latest && state.current(task.id);
     const landed = run && state.landedRun(task.id);
-    const status = statusOf(task, run);
+    const status = statusOf(task, latest);
     const blockers = status === 'done' || status === 'cancelled' ? [] : blockersOf(state, graph, task);
     const couldMove = run?.phase === 'queued' ? blockers.length === 0 : run?.phase === 'working';
     const interrupted = !hasHolder && (couldMove || (run?.phase === 'approved' && !run.held));
@@ -145,6 +155,8 @@ export class Cards {
       status,
       blockers,
       run,
+      failedRollback: run !== latest && latest?.phase === 'halted' ? latest.halt : undefined,
+      spend: run && state.spendUpTo(run),
       interrupted,
       ready: status === 'todo' && !task.broken && blockers.length === 0,
       problems: problems.get(task.path) ?? [],

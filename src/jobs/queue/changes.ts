@@ -25,7 +25,7 @@ export async function changeOfRun({ repo, places }: Services, run: RunState): Pr
 }
 
 async function newestChange(services: Services, task: string): Promise<Change> {
-  const run = services.queue.state.latest(task);
+  const run = services.queue.state.current(task);
   const change = run && (await changeOfRun(services, run));
   if (!change) throw new UserError(`${task} has no change on this device.`, 'Run it first.');
   return change;
@@ -35,12 +35,9 @@ async function newestChange(services: Services, task: string): Promise<Change> {
 export async function viewChange(services: Services, task: string): Promise<ChangeView> {
   const { repo, queue } = services;
   const { start, commit } = await newestChange(services, task);
-  const runs = queue.state.runs(task);
-  const sinceClosed = runs.slice(
-    runs.slice(0, -1).findLastIndex(({ phase }) => phase !== 'replaced') + 1,
-    -1,
-  );
-  const seen = sinceClosed.findLast(({ proof }) => proof)?.proof?.change;
+  const run = queue.state.current(task);
+  const replaced = run ? queue.state.attemptsUpTo(run).slice(0, -1) : [];
+  const seen = replaced.findLast(({ proof }) => proof)?.proof?.change;
   const earlier = seen && (await repo.replay({ from: seen.start, to: seen.commit }, start));
   return {
     commit,
@@ -61,7 +58,7 @@ export async function integrate(services: Services, task?: string): Promise<Gate
   const command = project.settings.integrationCmd;
   if (!command) throw new UserError('The project has no `integration_cmd`.', 'Set it in REINS.md.');
   const commit =
-    task !== undefined && isOpen(queue.state.latest(task))
+    task !== undefined && isOpen(queue.state.current(task))
       ? (await newestChange(services, task)).commit
       : await branchTip(services);
   const { code, output, outputFile, ms, timedOut } = await workspaces.use(commit, 'check', (workspace) =>

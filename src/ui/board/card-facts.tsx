@@ -114,11 +114,16 @@ function RunFacts({ card }: { card: Card }): VNode | null {
 /** Where a task stands, and what it waits for. */
 export function CardFacts({ card }: { card: Card }): VNode {
   const text = useStrings(strings);
-  const { blockers, stale } = card;
-
+  const words = useStrings(common);
+  const { blockers, stale, failedRollback } = card;
   return (
     <>
       <RunFacts card={card} />
+      {failedRollback && (
+        <Fact icon="undo-2" tone="warning">
+          {words.notRolledBack(failedRollback)}
+        </Fact>
+      )}
       {blockers.length > 0 && <Fact icon="lock">{text.waitsFor(blockers.join(', '))}</Fact>}
       {stale.length > 0 && (
         <Fact icon="history" tone="warning">
@@ -129,14 +134,14 @@ export function CardFacts({ card }: { card: Card }): VNode {
   );
 }
 
-export function Spending({ card: { run, tokenBudget } }: { card: Card }): VNode | null {
+export function Spending({ card: { spend, tokenBudget } }: { card: Card }): VNode | null {
   const text = useStrings(strings);
-  const tokens = run ? tokensOf(run.spend) : 0;
-  if (!run || (tokens === 0 && !run.spend.unknown)) return null;
+  const tokens = spend ? tokensOf(spend) : 0;
+  if (!spend || (tokens === 0 && !spend.unknown)) return null;
   return (
     <p class="reins-spending">
       <progress aria-label={text.budget} value={tokens} max={tokenBudget} />
-      {`${asKnown(run.spend, tokens, formatTokens)} / ${formatTokens(tokenBudget)} · ${formatCost(run.spend)}`}
+      {`${asKnown(spend, tokens, formatTokens)} / ${formatTokens(tokenBudget)} · ${formatCost(spend)}`}
     </p>
   );
 }

@@ -14,6 +14,7 @@ import { NoteLink } from '../parts/note-link';
 import { Region, Section } from '../parts/region';
 import { Select } from '../parts/select';
 import { Banner } from '../parts/states';
+import { common } from '../strings';
 import { type Comments, useComments } from './comments';
 import { Diff } from './diff';
 import { Evidence } from './evidence';
@@ -81,8 +82,13 @@ function CommentList({ comments }: { comments: Comments }): VNode | null {
 
 export function Change({ card, run, change, release, keys }: ChangeProps): VNode {
   const text = useStrings(strings);
+  const words = useStrings(common);
   const project = useProject();
-  const { task, actions } = card;
+  const { task, failedRollback } = card;
+  // These act on the newest change, which nobody should drop unseen.
+  const actions = card.actions.filter(
+    (action) => run === card.run || (action !== 'reject' && action !== 'rollback'),
+  );
   const { commit, files, sinceReview } = change;
   const comments = useComments(task.id);
   const integration = useIntegration(task.id);
@@ -154,6 +160,11 @@ export function Change({ card, run, change, release, keys }: ChangeProps): VNode
             {text.outdated}
           </Banner>
         </div>
+      )}
+      {failedRollback && (
+        <Banner tone="warning" icon="undo-2">
+          {words.notRolledBack(failedRollback)}
+        </Banner>
       )}
       <div class="reins-beside">
         <Diff

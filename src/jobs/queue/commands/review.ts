@@ -1,7 +1,9 @@
+import type { Change } from '../../../domain/change';
 import { UserError } from '../../../domain/errors';
 import type { RunState } from '../../../domain/run-state';
 import { isPending } from '../../../domain/task';
 import type { ProjectAccess, Services } from '../../../run/services';
+import { RunJournal } from '../../../state/run-journal';
 import { isOpen, isProven, isUnderWay } from '../../../state/run-phases';
 import { TaskGraph } from '../../../vault/graph/task-graph';
 import { isIn, tipOf } from '../branch';
@@ -42,16 +44,18 @@ export async function reject({ queue }: ProjectAccess, task: string, reason = ''
   }
 }
 
-async function revertOf(
-  { repo }: Services,
-  { landed, task }: RunState,
-): Promise<{ start: string; base: string; commit: string }> {
+/** The tests that the user wrote and that landed with the change stay, since they are not the model's work. */
+async function revertOf({ repo, places }: Services, { id, landed, task }: RunState): Promise<Change> {
   const commit = landed?.commit ?? '';
   const before = (await repo.parentOf(commit)) ?? (await repo.emptyCommit());
+  const { joined } = (await RunJournal.open(places.run(id))).record;
+  const tests = await Promise.all(
+    joined.map(async (path) => ({ path, content: await repo.entry(commit, path) })),
+  );
   return {
     start: commit,
     base: commit,
-    commit: await repo.commitTree(await repo.treeOf(before), [commit], `Revert ${task}`),
+    commit: await repo.commitTree(await repo.withFiles(before, tests), [commit], `Revert ${task}`),
   };
 }
 
