@@ -3,9 +3,9 @@ import type { Proof } from '../domain/queue-events';
 import { clip, oneLine } from '../domain/text';
 import type { Repository } from '../repo/git/repository';
 import { roundsUsed } from '../state/run-record';
-import { closingStep } from './flows/flow';
 import type { Judged } from './rounds';
 import { type Run, runRef } from './run';
+import { summaryOf } from './summary';
 
 interface Subject {
   task: string;
@@ -32,17 +32,6 @@ export async function commitForLanding(
   return repo.commitTree(tree, isFirst ? [] : [parent], message, { sign: true });
 }
 
-function summaryOf(run: Run): string {
-  const closing = closingStep(run.flow)?.name;
-  const own = run.record.steps.findLast(({ step }) => step === closing)?.finished?.output;
-  const earlier = run.services.queue.state.runs(run.task.id).findLast(({ proof }) => proof)?.proof?.summary;
-  return {
-    task: own ?? earlier ?? '',
-    hand: run.state.origin ? (earlier ?? '') : 'Fixed by hand.',
-    revert: '',
-  }[run.state.kind];
-}
-
 function restsOn({ project, record }: Run): Record<string, string> {
   const sent = new Set(record.orders.flatMap(({ order }) => order.parts.map(({ note }) => note)));
   const notes = [...project.contracts, ...project.decisions].filter(({ path }) => sent.has(path));
@@ -54,7 +43,7 @@ export async function prove(run: Run, { tree, holds, policy }: Judged): Promise<
   const { repo } = run.services;
   const { task, record } = run;
   const { start, base } = run.change;
-  const summary = summaryOf(run);
+  const summary = await summaryOf(run);
   const isRevert = run.state.kind === 'revert';
   const title = isRevert ? `Revert "${task.title}"` : task.title;
   const commit = await commitForLanding(

@@ -54,3 +54,24 @@ describe('one run', () => {
     expect(preview.opening).toBe(opening);
   });
 });
+
+it('keeps what was first said of a change, and all that it cost, through repairs and revisions', async () => {
+  const attempt = (content: string, summary: string) => reply(write('src/add.js', content), submit(summary));
+  const project = await openProject({
+    script: [
+      attempt(BAD_ADD, 'Rewrote add.'),
+      attempt(GOOD_ADD, 'Corrected the sign.'),
+      attempt(`// Sums.\n${GOOD_ADD}`, 'Added a comment.'),
+      attempt(GOOD_ADD, 'Began again.'),
+    ],
+  });
+  const first = await project.run('add');
+  expect(first.run!.proof!.summary).toBe('Rewrote add.\nThen: Corrected the sign.');
+  const revised = await project.retry('add', 'Explain it.');
+  expect(revised.run!.proof!.summary).toBe('Rewrote add.\nThen: Corrected the sign.\nThen: Added a comment.');
+  expect(revised.spend!.input).toBe(first.run!.spend.input + revised.run!.spend.input);
+
+  await project.reject('add');
+  const fresh = await project.run('add');
+  expect([fresh.run!.proof!.summary, fresh.spend]).toEqual(['Began again.', fresh.run!.spend]);
+});
