@@ -2,7 +2,7 @@ import { renameSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { edit, reply, submit, write } from '../support/model-server';
-import { git, scratch } from '../support/scratch';
+import { git, scratch, writeFiles } from '../support/scratch';
 import { ADD_TASK, mend, openProject, task } from './project';
 import { beside, eventually, expectSound, openQuietly } from './views';
 
@@ -72,4 +72,16 @@ test('a change that is approved before the one it stands on waits quietly, and t
   await host.openNote('tasks/add.md');
   await host.command('approve-task');
   await expect.poll(() => git(repo, 'rev-list', '--count', 'HEAD'), eventually).toBe('3');
+});
+
+test('a tab that is open offers to switch once a second project is', async () => {
+  const { host, page, vault, card } = await openProject({ folder: 'App' });
+  await host.command('open-board');
+  await card('add').waitFor();
+  const switcher = page.locator('[data-type="reins-board"]').getByLabel('Switch project');
+  expect(await switcher.count()).toBe(0);
+  writeFiles(vault, { 'Site/REINS.md': '', 'Site/tasks/old.md': task('Old') });
+  await page.waitForFunction(() => window.app.vault.getFileByPath('Site/tasks/old.md'));
+  await host.openNote('Site/tasks/old.md');
+  await switcher.waitFor({ state: 'attached' });
 });

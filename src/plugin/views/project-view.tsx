@@ -15,6 +15,7 @@ export function projectView(spec: ViewSpec, projects: Projects): ViewCreator {
   class ProjectView extends PreactView {
     private project: LiveProject | undefined;
     private ready = false;
+    private switcher: HTMLElement | undefined;
 
     getViewType(): string {
       return viewType(spec.name);
@@ -48,15 +49,18 @@ export function projectView(spec: ViewSpec, projects: Projects): ViewCreator {
       );
     }
 
+    private offerSwitch(): void {
+      this.switcher ??= this.addAction('folder-open', words().switchProject, () =>
+        projects.choose((project) => this.show({ project })),
+      );
+    }
+
     private start(): void {
       this.ready = true;
-      if (projects.folders().length > 1) {
-        this.addAction('folder-open', words().switchProject, () =>
-          projects.choose((project) => this.show({ project })),
-        );
-      }
+      if (projects.folders().length > 1) this.offerSwitch();
       this.register(
         projects.subscribe(() => {
+          if (projects.all().length > 1) this.offerSwitch();
           if (!this.project || !projects.all().includes(this.project)) this.show(this.state);
         }),
       );
