@@ -30,7 +30,7 @@ test('an edit out of scope goes back to the same session, is repaired, and lands
   const card = await run('add');
   expect(card).toMatchObject({
     status: 'needs_review',
-    run: { proof: { rounds: 2, summary: 'Made add add.' } },
+    run: { proof: { rounds: 2, summary: 'Done.\nThen: Made add add.' } },
   });
 
   const [first, second] = agent.prompts();
@@ -144,7 +144,7 @@ test('Stop keeps its edits; the run resumes in its session, hears a remark, and 
   expect(later.map(({ prompt }) => prompt)).toEqual([
     expect.stringContaining('You were interrupted'),
     'The user says: Mind the sign.',
-    'The user says: Any number.',
+    'The user says: The model asks: Integers only?\nThe answer: Any number.',
   ]);
   expect(later.every(({ sessionId }) => sessionId === first.sessionId)).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { edit, reply, submit, write } from '../support/model-server';
+import { ask, edit, reply, submit, write } from '../support/model-server';
 import { BAD_ADD, FIX_ADD, GOOD_ADD, openProject } from '../support/project';
 import { git, read } from '../support/scratch';
 
@@ -74,4 +74,15 @@ it('keeps what was first said of a change, and all that it cost, through repairs
   await project.reject('add');
   const fresh = await project.run('add');
   expect([fresh.run!.proof!.summary, fresh.spend]).toEqual(['Began again.', fresh.run!.spend]);
+});
+
+it('gives a later conversation an answer with its question', async () => {
+  const project = await openProject({
+    settings: { max_rounds: 1 },
+    script: [reply(ask('Round up or down?')), reply(write('src/add.js', BAD_ADD), submit()), FIX_ADD],
+  });
+  await project.run('add');
+  expect((await project.retry('add', 'Down.')).status).toBe('needs_human');
+  await project.retry('add');
+  expect(project.server.requests[2].opening).toContain('Round up or down?\nThe answer: Down.');
 });

@@ -55,7 +55,7 @@ async function canGoOn(services: Services, run: RunState, branch: string): Promi
   return now !== undefined && (await repo.treeOf(now.base)) === (await repo.treeOf(change.base));
 }
 
-/** A new conversation has not seen the question. */
+/** An answer is kept for later conversations, which have not seen the question. */
 function withQuestion(run: RunState | undefined, message: string): string {
   const halt = run?.phase === 'halted' ? run.halt : undefined;
   return halt?.cause === 'question' ? `${halt.message}\nThe answer: ${message}` : message;
@@ -70,11 +70,12 @@ export async function requestFor(
 ): Promise<Request> {
   const latest = services.queue.state.latest(task);
   const earlier = latest?.kind === 'revert' ? undefined : latest;
-  const remark: Request = message && earlier ? [{ type: 'remark', run: earlier.id, text: message }] : [];
+  const text = message && withQuestion(earlier, message);
+  const remark: Request = text && earlier ? [{ type: 'remark', run: earlier.id, text }] : [];
   if (isUnderWay(latest)) return remark;
 
   const byHand = await handEdits(services, task);
-  const comments = [...keptComments(earlier), ...(message ? [withQuestion(earlier, message)] : [])];
+  const comments = [...keptComments(earlier), ...(text ? [text] : [])];
   if (byHand) return queued(task, branch, message ? 'task' : 'hand', byHand, message ? comments : []);
   if (earlier && (await canGoOn(services, earlier, branch)))
     return [...remark, { type: 'continued', run: earlier.id }];
