@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { signatureOf } from '../../src/run/fixes/signature';
+import { failuresOf, signatureOf } from '../../src/run/fixes/signature';
 import { reply, submit, write } from '../support/model-server';
 import { nameOf, openProject, task } from '../support/project';
 import { notesIn } from './notes';
@@ -30,6 +30,16 @@ describe('a signature', () => {
     ],
     ['a terse message in two files', at('a.py:1', 'assert False'), at('b.py:1', 'assert False'), false],
   ])('of %s', (_, one, other, same) => expect(signatureOf(one) === signatureOf(other)).toBe(same));
+});
+
+it.each([
+  [['typecheck'], ['typecheck']],
+  [['syntax'], []],
+  [['markers', 'contracts'], []],
+])('a round that fails %j has the lessons of %j', (failed, kept) => {
+  const findings = [{ location: 'a.ts:1', actual: 'Unexpected token' }];
+  const gates = failed.map((gate) => ({ gate, verdict: 'fail', findings }));
+  expect(failuresOf({ gates }).map(({ gate }) => gate)).toEqual(kept);
 });
 
 describe('fix memory', () => {

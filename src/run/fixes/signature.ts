@@ -17,7 +17,7 @@ const TEACH_NOTHING = [
   'protected',
   'links',
   'filters',
-  'markers',
+  'syntax',
   'secrets',
   'integrity',
   'hidden',
@@ -45,8 +45,9 @@ export function signatureOf(finding: Finding): string {
   return hashOf([cause, finding.expected !== undefined || isTerse ? fileOf(finding) : '']).slice(0, 10);
 }
 
-/** One for each signature, first cause first. */
+/** One for each signature, first cause first. Conflict markers trip other gates too, whose findings then mislead. */
 export function failuresOf({ gates }: Round): Failure[] {
+  if (gates.some(({ gate, verdict }) => gate === 'markers' && verdict === 'fail')) return [];
   const failures = gates
     .filter(({ gate, verdict }) => verdict === 'fail' && !TEACH_NOTHING.includes(gate))
     .flatMap(({ gate, findings }) =>
