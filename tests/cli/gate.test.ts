@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { breakSandbox, reins } from '../support/cli';
+import { breakSandbox, reins, trustedProject } from '../support/cli';
 import { CALCULATOR, makeProject } from '../support/project';
 import { cleanEnv, commit, git, scratch, writeFiles } from '../support/scratch';
 
@@ -119,4 +119,19 @@ test('as a pre-commit hook it judges what git is about to commit, also in a link
     code: 2,
     stderr: expect.stringContaining('reins trust'),
   });
+});
+
+test('a rule that misses its files by letter case is named here, and by `reins check`', async () => {
+  const project = await trustedProject({
+    notes: { 'FORBIDDEN.md': '\n- path: `Src/**`\n' },
+    inRepo: 'notes',
+  });
+  const message = expect.stringContaining('the repository has `src`');
+  expect((await reins(project, 'gate', '--json')).json().warnings).toContainEqual({
+    path: 'notes/FORBIDDEN.md',
+    line: 2,
+    message,
+  });
+  const { code, stdout } = await reins(project, 'check');
+  expect([code === 0, stdout]).toEqual([false, message]);
 });

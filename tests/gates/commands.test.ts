@@ -141,6 +141,21 @@ describe('a check that does not get to its end', () => {
   });
 });
 
+test('a red chain holds a change, and names two remedies that work', async () => {
+  const red = { 'test/later.test.js': nodeTest('', ['waits', 'assert.fail()']) };
+  const holdsOf = async (base, testCmd) => {
+    const { verdict, holds, story } = await judge({ base, change: FIX, settings: { testCmd } });
+    expect(verdict, story).toBe('pass');
+    return holds;
+  };
+  const chain = 'node --test && node src/double.js';
+  expect(await holdsOf(red, chain)).toEqual([
+    expect.stringMatching(/passes on the branch, or .* a single tool/),
+  ]);
+  expect(await holdsOf({}, chain)).toEqual([]);
+  expect(await holdsOf(red, 'node --test')).toEqual([]);
+});
+
 describe('a failure that may be a flake', () => {
   test('is run again, recorded, and held', async () => {
     const { shell } = await dice(1, 0, 1);
@@ -232,6 +247,28 @@ describe('the baseline', () => {
     ['coverage with no command', { settings: { coverage: 80 } }, 'error'],
   ])('%s', async (_, given, verdict) => {
     expect(await checkBaseline(await inputOf(given))).toMatchObject({ gate: 'verify', verdict });
+  });
+
+  const scope = (...allowedFiles: string[]) => ({ task: { allowedFiles } });
+  test.each([
+    ['a file in scope', scope('./README.md'), 'readme.md'],
+    ['the folder of a new file', scope('Src/new.js'), 'src'],
+    ['a test that may be edited', { task: { editsTests: ['test/Add.test.js'] } }, 'test/add.test.js'],
+    ['a protected glob', { settings: { protectedFiles: ['SRC/**/*.js'] } }, 'src'],
+    ['a forbidden path', { rules: [['path', '**/Add.js']] }, 'src/add.js'],
+    ['a path to review', { rules: [['review', 'Src/']] }, 'src'],
+    ['a forbidden import', { rules: [['import', 'Src/add']] }, 'src'],
+    ['the reach of a rule', { rules: [['pattern', 'x', 'Src/**']] }, 'src'],
+    ['a contract', { policy: { contracts: [{ path: 'c.md', files: ['src/ADD.js'] }] } }, 'src/add.js'],
+    ['a rename', scope('README.md', 'readme.md'), undefined],
+    ['new files', scope('src/Add*', 'lib/Add.js', '.'), undefined],
+    ['a ban on capitals', { rules: [['path', '**/*.JS']] }, undefined],
+    ['a folder that is named like a file', { rules: [['path', 'build/**']] }, undefined],
+  ])('minds the letter case of %s', async (_, given, twin) => {
+    const { verdict, evidence } = await checkBaseline(
+      await inputOf({ base: { 'readme.md': '', BUILD: '' }, ...given }),
+    );
+    expect([verdict, /repository has `(.*)`/.exec(evidence)?.[1]]).toEqual([twin ? 'error' : 'fail', twin]);
   });
 });
 

@@ -26,11 +26,12 @@ function regression(command: string, run: CheckRun, { fresh }: Comparison): Gate
 
 function noWorse(command: string, run: CheckRun, { comparable, stoppedEarly }: Comparison): GateOutcome {
   if (comparable) return pass(`\`${command}\`: ${summaryOf(run)}${isRed(run) ? ', none of them new' : ''}.`);
-  const cause = stoppedEarly
-    ? 'it stops at the first part that fails'
-    : 'its output does not list every failure';
+  const [cause, remedy] = stoppedEarly
+    ? ['it stops at the first part that fails', 'a single tool that runs to its end']
+    : ['its output does not list every failure', 'a tool that lists them all'];
   return hold(
-    `\`${command}\` fails with and without the change, and the two cannot be compared: ${cause}.`,
+    `\`${command}\` fails with and without the change, and the two cannot be compared: ${cause}. ` +
+      `Such holds end once it passes on the branch, or once REINS.md names ${remedy} in its place.`,
     findingsOf(run, command),
   );
 }

@@ -10,6 +10,7 @@ import { importRulesGate } from '../../gates/code/import-rules';
 import { forbiddenGate, pathsOfRule } from '../../gates/diff/forbidden';
 import { byPath } from '../../gates/files';
 import type { GateInput, GateOutcome } from '../../gates/gate';
+import { miscasedPaths } from '../../gates/letter-case';
 import { proseRules } from '../../gates/prose/question';
 import { gateInputOf } from '../../run/policy';
 import type { Services } from '../../run/services';
@@ -98,12 +99,19 @@ export async function judgeCheckout(
   if (broken) throw new UserError(broken.evidence, 'Then check the change again.');
   const findings = outcomes.flatMap((outcome) => outcome.findings).map(annotationOf);
   const unread = [...unreadIn('Import rules', outcomes[1]), ...unreadIn('Contracts', outcomes[2])];
+  const miscased = miscasedPaths(await services.code.tree(commit), project).map(
+    ({ path, line, message }) => ({
+      path: relative(repo.root, join(project.folder, path)),
+      line,
+      message,
+    }),
+  );
   return {
     passed: outcomes.every(({ verdict }) => verdict !== 'fail'),
     base,
     files,
     findings: findings.map((finding) => ({ ...finding, message: credentials.mask(finding.message) })),
-    warnings: [...reviewWarnings(project, files), ...ruleWarnings(project, repo.root, notes)],
+    warnings: [...reviewWarnings(project, files), ...ruleWarnings(project, repo.root, notes), ...miscased],
     unjudged: files.length === 0 ? [] : [...unjudgedRules(input, files), ...unread],
   };
 }

@@ -3,6 +3,7 @@ import type { Problem } from '../../domain/problem';
 import { TrustError } from '../../domain/trust';
 import { noModel } from '../../run/model-choice';
 import type { ProjectAccess, Services } from '../../run/services';
+import { branchTip } from '../queue/branch';
 import { pendingGrants } from './admission';
 
 const inSettings = (error: UserError, severity: Problem['severity']): Problem => ({
@@ -17,7 +18,8 @@ export async function checkProject(
   access: ProjectAccess,
   connect: () => Promise<Services>,
 ): Promise<Problem[]> {
-  const { settings, problems: inNotes } = await access.vault.load();
+  const project = await access.vault.load();
+  const { settings, problems: inNotes } = project;
   if (inNotes.some(({ severity }) => severity === 'fatal')) return inNotes;
   const problems = settings.model ? [...inNotes] : [...inNotes, inSettings(noModel(), 'warning')];
   try {
@@ -25,8 +27,15 @@ export async function checkProject(
     if (missing.length > 0) return [...problems, inSettings(new TrustError(missing), 'warning')];
     const { goneCodeProblems } = await import('../memory/gone-code');
     const { strandedProblems } = await import('../queue/commands/stranded');
+    const { miscasedPaths } = await import('../../gates/letter-case');
     const services = await connect();
-    return [...problems, ...(await goneCodeProblems(services)), ...(await strandedProblems(services))];
+    const tree = await services.code.tree(await branchTip(services));
+    return [
+      ...problems,
+      ...miscasedPaths(tree, project, await access.vault.pendingTasks()),
+      ...(await goneCodeProblems(services)),
+      ...(await strandedProblems(services)),
+    ];
   } catch (error) {
     if (error instanceof UserError) return [inSettings(error, 'fatal'), ...problems];
     throw error;

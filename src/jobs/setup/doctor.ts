@@ -52,7 +52,9 @@ async function examineCommand(services: Services, command: string): Promise<Outc
   const { cannotRun, findings } = readOutput(services.credentials.mask(output), code);
   if (cannotRun) return { state: 'failed', detail: `${command} cannot run: ${cannotRun}`, remedy: PATH_HINT };
   const detail = `${command} runs, and fails now: ${findings[0]?.location ?? `exit code ${code}`}`;
-  return { state: 'warning', detail, remedy: 'Only new failures count against a task.' };
+  const remedy =
+    'Only new failures count against a task. If it stops at its first failure, as `a && b` does, changes are held until it passes.';
+  return { state: 'warning', detail, remedy };
 }
 
 async function examineModel(access: ProjectAccess, { settings }: Project, model: string): Promise<Outcome> {
