@@ -11,6 +11,9 @@ const CODE_WORD = /\b\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_)\w*|\b\w+(?=\()|(?<=\
 /** A failing test's name often has the code's own word for what the task describes. */
 const TEST_NAME = /(?<=\b[Tt]est)[_A-Z]\w+(?=: )/g;
 
+/** A table of coverage lists every file, whatever the failure is about. */
+const COVERAGE_ROW = /^[#ℹ ]*\S+ +(\| +[\d.]+ \||\d+ +\d+ [\d ]+%).*/gm;
+
 export const identifiersIn = (text: string): Set<string> => new Set(text.match(IDENTIFIER));
 
 /** What a task, its contracts and its failures point to. */
@@ -61,7 +64,10 @@ export function cluesOf(brief: Brief): Clues {
   // A diff is full of names that nobody asked about, and its lines are pointed to already.
   const outputs = step.inputs.filter(({ name }) => name !== 'diff').map(({ text }) => text);
   const request = [askedIn(brief), ...outputs].join('\n');
-  const findings = [...openFailure(brief), ...brief.findings].map(describeFinding).join('\n');
+  const findings = [...openFailure(brief), ...brief.findings]
+    .map(describeFinding)
+    .join('\n')
+    .replace(COVERAGE_ROW, '');
   const declared = project.contracts
     .filter(({ path }) => task.contracts.includes(path))
     .flatMap(({ declarations }) => declarations.flatMap(({ code }) => [...identifiersIn(code)]));

@@ -66,6 +66,14 @@ export function openFailure({ baseline, findings }: Brief): Finding[] {
   return stands ? baseline.findings : [];
 }
 
+/** With no `verify_cmd` the check is the whole suite, which may hold the red tests of other tasks. */
+function failureText(brief: Brief): string {
+  const list = listOf(openFailure(brief));
+  return list && !brief.task.verifyCmd
+    ? `${list}\nThat is the whole suite. Leave failures that this task is not about.`
+    : list;
+}
+
 function immediatePieces(brief: Brief): Piece[] {
   const { findings, comments, progress = '' } = brief;
   const now = (label: string, reason: string, heading: string, text: string): Piece => ({
@@ -79,7 +87,7 @@ function immediatePieces(brief: Brief): Piece[] {
       'Failure',
       "the task's check, before any change",
       'The check failed before any change',
-      listOf(openFailure(brief)),
+      failureText(brief),
     ),
     now('Progress', 'the conversation before this one', 'Your work so far', progress),
     now('Findings', 'still open', 'Not accepted yet. Fix these', listOf(findings)),

@@ -189,6 +189,27 @@ it('gives a new file a similar function as an example', async () => {
   expect(opening).toContain('Files that do not exist yet: src/tax.js');
 });
 
+it.each(['src/tax*', 'src/tax.*', 'src/tax/**', 'src/tax/', 'src/tax.{js,test.js}', 'src/vat*'])(
+  'gives %s, which holds no code yet, the example and the notes that a new file gets',
+  async (pattern) => {
+    const about = (files: string) => `---\nfiles: [${files}]\n---\nKeep it pure.\n`;
+    const { order } = await ordering({
+      files: { ...SHOP, 'src/vat.test.js': '' },
+      notes: {
+        'decisions/code.md': about('"src/**/*.js"'),
+        'decisions/pages.md': about('"src/**/*.md", src/money.js'),
+        'contracts/tax.md': about('src/tax.js, src/tax/rates.js, src/vat.js'),
+      },
+    });
+    const { opening, notes } = await order(
+      { allowed_files: [pattern] },
+      'Add the tax on an amount, rounded.',
+    );
+    expect(opening).toContain('An example of the house style:\n<file path="src/money.js">');
+    expect(notes.slice(1)).toEqual(['contracts/tax.md', 'decisions/code.md']);
+  },
+);
+
 it('tells what a dependency changed', async () => {
   const { repo, order } = await ordering({ files: SHOP });
   const base = git(repo, 'rev-parse', 'HEAD');

@@ -69,6 +69,24 @@ describe('the layers', () => {
     expect(opening).toContain(`before any change\n- ${first}\n- test/old.test.js:1: wrong`);
   });
 
+  it('do not make the failures of the whole suite the goal of a task with no check of its own', async () => {
+    const { order } = await ordering();
+    const red = failing('test/other.test.js:1');
+    expect((await order(A, 'Go.', red)).opening).toMatch(
+      /wrong\n.*Leave failures that this task is not about/,
+    );
+    expect((await order({ ...A, verify_cmd: 'npm test' }, 'Go.', red)).opening).toMatch(/wrong$/);
+    expect((await order(A, 'Go.')).opening).not.toContain('failures');
+  });
+
+  it('hold no file for being in a table of coverage', async () => {
+    const { order } = await ordering({ files: { 'src/a.js': '', 'src/b.js': '', 'c.py': '' } });
+    const actual = 'Too low\n b.js  |   85.7 |  50 | 100 | 85.7 | 7\nc.py   10   1   90%';
+    const { files, opening } = await order(A, 'Go.', { findings: [{ location: 'npm test', actual }] });
+    expect(files).toEqual(['src/a.js']);
+    expect(opening).toContain(actual);
+  });
+
   it('begin the same for every task, also after a commit that adds no helper', async () => {
     const files = {
       ...Object.fromEntries(times(25, (n) => [`src/p${n}.js`, filler(1)])),

@@ -1,21 +1,14 @@
 import { dirname, extname } from 'pathe';
-import { cleanPath, isGlob, isTestPath } from '../../domain/paths';
+import { isTestPath } from '../../domain/paths';
 import { termsOf } from '../../vault/search/terms';
 import type { Assembly } from '../assembly';
 import { Excerpt, fileBlock } from './excerpt';
 import { openFile, type Shown } from './files';
 import { matchesOf } from './matches';
+import { newFilesOf, standInsOf } from './new-files';
 
 const MOST_TOKENS = 350;
 const MOST_NEIGHBOURS = 6;
-
-/** The files that the task names and that do not exist yet. */
-export function newFilesOf({ brief, tree }: Assembly): string[] {
-  const isNew = (path: string): boolean => !tree.layout.has(path) && !tree.layout.folders.has(path);
-  return (brief.task.allowedFiles ?? [])
-    .map(cleanPath)
-    .filter((path) => !isGlob(path) && extname(path) && isNew(path));
-}
 
 function neighboursOf({ shelf, clues }: Assembly, path: string): string[] {
   const wanted = new Set([...termsOf(path), ...clues.terms.keys()]);
@@ -31,7 +24,7 @@ function neighboursOf({ shelf, clues }: Assembly, path: string): string[] {
 
 /** A file that starts from nothing gets a similar function, to show the house style. Other code shows its own. */
 export async function addExample(assembly: Assembly, shown: Shown[]): Promise<void> {
-  const [created] = newFilesOf(assembly);
+  const created = newFilesOf(assembly)[0] ?? standInsOf(assembly)[0]?.file;
   const showsStyle = ({ concern }: Shown): boolean =>
     !['test', 'example'].includes(concern.role) && extname(concern.path) === extname(created ?? '');
   if (!created || shown.some(showsStyle)) return;

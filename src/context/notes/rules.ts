@@ -1,6 +1,7 @@
 import { cleanPath, isGlob, matcherOf } from '../../domain/paths';
 import type { Contract } from '../../domain/project';
 import type { Assembly } from '../assembly';
+import { standInsOf } from '../code/new-files';
 import type { Piece } from '../draft';
 import { addNote } from './linked';
 
@@ -20,9 +21,15 @@ function pieceOf(contract: Contract, reason: string): Piece {
 /** The first of the paths that a note's `files` cover. */
 const touchedBy = (files: string[], paths: string[]): string | undefined => paths.find(matcherOf(files));
 
-/** The paths that the task names outright, new ones included. */
-export const namedPaths = ({ brief }: Assembly): string[] =>
-  (brief.task.allowedFiles ?? []).map(cleanPath).filter((path) => !isGlob(path));
+/** The paths that the task names outright, and those that it may create under a glob or folder that is still empty. */
+export function namedPaths(assembly: Assembly): string[] {
+  const { task, project } = assembly.brief;
+  const inNotes = [...project.contracts, ...project.decisions].flatMap(({ files }) => files.map(cleanPath));
+  return [
+    ...(task.allowedFiles ?? []).map(cleanPath).filter((path) => !isGlob(path)),
+    ...standInsOf(assembly).flatMap(({ pattern, file }) => [file, ...inNotes.filter(matcherOf([pattern]))]),
+  ];
+}
 
 /** Of a file that is shown only to be read, a contract's code says nothing new. */
 const saysMore = ({ prose }: Contract): boolean => prose.replace(/^#.*/gm, '').trim() !== '';

@@ -82,13 +82,24 @@ export function findingsOf(faults: Fault[]): Finding[] {
 /** What Node prints around an uncaught error. It would stand first, where the cause is looked for. */
 const nodesOwnLines = /^node:[\w/]+:\d+\n.*\n\s*\^+$\n?|^Node\.js v[\d.]+$/gm;
 
+/** Passed tests and fully covered files. They would crowd out the cause, and have their files sent to the model. */
+const goodNews = new RegExp(
+  [
+    /^\s*(PASS|✓|✔|√|ok|--- PASS:|=== RUN|# Subtest:)\s/,
+    / PASSED( +\[ *\d+%\])?$| \.\.\. ok$|^\S+\.py [.s]+( +\[ *\d+%\])?$/,
+    /^[^|]+(\| +100(\.00)? ){3,}\|$|^\S+ [\d ]+ 100%$|^[#ℹ ]*-[-|]{9,}$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+
 /** For output that no reader explains: its head and tail, without the frames of other people's code. */
 export function excerptOf(lines: string[], location: string): Finding {
   const own = lines.filter((line, at) => {
     const frame = scriptFrame(line);
     return !frame || (isOwn(frame) && line !== lines[at - 1]);
   });
-  const told = withoutChatter(own);
+  const told = withoutChatter(own).filter((line) => !goodNews.test(line));
   const shown = told.some((line) => !line.startsWith('> ')) ? told : own;
   const text = shown.join('\n').replace(nodesOwnLines, '').trim();
   const actual = text.length <= 1200 ? text : `${clip(text, 400)}\n${text.slice(-800).toWellFormed()}`;

@@ -110,6 +110,28 @@ describe('real output', () => {
     expect(report.findings[0].actual).toMatch(/^first\n[^]{1000,1200}\nlast$/);
   });
 
+  it.each([
+    [
+      'jest',
+      'PASS src/a.test.ts\n------|------|---\n a.ts |  100 |  100 |  100 |  100 |',
+      ' b.ts | 85.7 | 50 | 100 | 85.7 | 7',
+    ],
+    [
+      'vitest',
+      ' ✓ src/a.test.ts (2 tests) 3ms',
+      'ERROR: Coverage for lines (90%) does not meet global threshold',
+    ],
+    [
+      'pytest',
+      'tests/test_a.py ..s  [ 50%]\ntests/test_b.py::test_b PASSED [100%]\na.py  10  0  100%',
+      'b.py  10  1  90%',
+    ],
+    ['go', '=== RUN   TestA\n--- PASS: TestA (0.00s)\nok  \tshop/a\t0.1s', 'total: 80.0%'],
+    ['cargo', 'test tests::adds ... ok', 'error: too little coverage'],
+  ])('leaves out what passed when %s fails for another reason', (_, passed, cause) => {
+    expect(told(readOutput(`${passed}\n${cause}\n`, 1))).toEqual([`exit code 1: ${cause.trim()}`]);
+  });
+
   it('opens an uncaught error with its message', () => {
     const output =
       'node:internal/modules/run_main:123\n    triggerUncaughtException(\n    ^\n\nError: no\n    at f (a.js:1:2)\n    at f (a.js:1:2)\n\nNode.js v20.1.0\n';
