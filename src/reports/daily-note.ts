@@ -2,6 +2,7 @@ import { shortCommit } from '../domain/change';
 import { hashOf } from '../domain/hash';
 import { dollars, tokensOf } from '../domain/model';
 import type { RunState } from '../domain/run-state';
+import { isPending, type TaskEntry } from '../domain/task';
 import { clip } from '../domain/text';
 import type { QueueState } from '../state/queue-state';
 import { riskOf } from '../state/risk';
@@ -14,20 +15,20 @@ import { callout, list, section, table } from './markup/blocks';
 import { code, text } from './markup/inline';
 import { sentence } from './markup/prose';
 import { link, logPath, noteOf, saveNote } from './note';
-import { type CostlyRun, usageOf, type UsageReport } from './usage';
+import { type CostlyRun, excessOf, usageOf, type UsageReport } from './usage';
 
 const logLink = (store: NoteStore, run: RunState): string => link(store, run.log ?? logPath(run), run.task);
 
 const brief = (words: string): string => sentence(clip(words, 200));
 
-function landedTable(store: NoteStore, runs: RunState[]): string {
+function landedTable(store: NoteStore, state: QueueState, runs: RunState[]): string {
   const rows = runs.map((run) => [
     logLink(store, run),
     run.kind === 'revert'
       ? 'Rolled back.'
       : `${run.phase === 'reverted' ? '**Reverted.** ' : ''}${brief(run.proof?.summary ?? '')}`,
     code(shortCommit(run.landed?.commit ?? '')),
-    text(dollars(run.spend)),
+    text(dollars(state.spendUpTo(run))),
   ]);
   return table(['Task', 'Change', 'Commit', 'Cost'], rows, ['Cost']);
 }
@@ -54,24 +55,26 @@ function costSection({ total, byModel }: UsageReport, costly: CostlyRun[]): stri
   return section(
     '## Cost',
     table(heads, rows, heads.slice(1)),
-    list(costly.map(({ task, ratio }) => `${code(task)} cost ${percent(ratio)} of runs like it.`)),
+    list(costly.map((run) => `${code(run.task)} ${excessOf(run)}`)),
   );
 }
 
-function dailyNote(store: NoteStore, state: QueueState, day: string): string {
+function dailyNote(store: NoteStore, state: QueueState, tasks: TaskEntry[], day: string): string {
   const [runs, expenses] = [state.runs(), state.expenses(true)];
   const landed = runs.filter((run) => run.landed && dayOf(run.landed.at) === day);
-  const waiting = runs.filter(isProven).sort((a, b) => riskOf(b) - riskOf(a));
-  const halted = runs.filter(({ phase, halt }) => phase === 'halted' && halt?.cause !== 'stopped');
+  // As on the board, nothing waits in a task that is done, cancelled or gone.
+  const open = tasks.flatMap(({ id, status }) => (isPending(status) && state.current(id)) || []);
+  const waiting = open.filter(isProven).sort((a, b) => riskOf(b) - riskOf(a));
+  const halted = open.filter(({ phase, halt }) => phase === 'halted' && halt?.cause !== 'stopped');
   const today = usageOf(
     expenses.filter(({ at }) => dayOf(at) === day),
-    [],
+    landed,
   );
   const costly = usageOf(expenses, runs).costly.filter(
     ({ run }) => dayOf(state.get(run)?.changedAt ?? 0) === day,
   );
   const { total } = today;
-  const counts = { landed: landed.length, needs_review: waiting.length, needs_human: halted.length };
+  const counts = { landed: today.landed, needs_review: waiting.length, needs_human: halted.length };
   const spend = {
     tokens: tokensOf(total),
     cost_usd: Number(total.cost.toFixed(6)),
@@ -81,10 +84,10 @@ function dailyNote(store: NoteStore, state: QueueState, day: string): string {
   return noteOf(
     { date: day, ...counts, ...spend },
     `# ${day}`,
-    `${landed.length} landed · ${waiting.length + halted.length} waiting for you · ${text(tokensAndCost(total, ' · '))}`,
+    `${today.landed} landed · ${waiting.length + halted.length} waiting for you · ${text(tokensAndCost(total, ' · '))}`,
     state.paused &&
       callout('warning', 'The queue is paused', sentence(`${state.paused.reason} ${state.paused.next}`)),
-    section('## Landed', landedTable(store, landed)),
+    section('## Landed', landedTable(store, state, landed)),
     section('## Waiting for review, riskiest first', reviewTable(store, waiting)),
     section(
       '## Needs you',
@@ -108,12 +111,14 @@ function lastOfYesterday(state: QueueState): number {
  * Writes today's page, and completes yesterday's if the queue ran past midnight. Pages are named after this
  * device's first run, so no other device writes the same note.
  */
-export async function writeDailyNote({ store }: Vault, state: QueueState): Promise<void> {
+export async function writeDailyNote(vault: Vault, state: QueueState): Promise<void> {
   const [first] = state.runs();
   if (!first) return;
+  const { store } = vault;
+  const { tasks } = await vault.current();
   const pathAt = (time: number): string => `auto/daily/${dayOf(time)}-${hashOf(first.id).slice(0, 6)}.md`;
   const write = (time: number): Promise<void> =>
-    saveNote(store, pathAt(time), dailyNote(store, state, dayOf(time)));
+    saveNote(store, pathAt(time), dailyNote(store, state, tasks, dayOf(time)));
   await write(Date.now());
   const last = lastOfYesterday(state);
   if (last === 0) return;

@@ -2,6 +2,7 @@ import { groupBy } from '../domain/collections';
 import { addSpend, NO_SPEND, type Spend, tokensOf } from '../domain/model';
 import type { Expense, RunState } from '../domain/run-state';
 import { dayOf } from '../system/clock';
+import { percent } from './figures';
 
 export interface UsageTotal extends Spend {
   requests: number;
@@ -87,6 +88,12 @@ function costlyRuns(expenses: Expense[], runs: RunState[]): CostlyRun[] {
     ({ id, proof }) => `${proof?.flow ?? 'implement'} ${requests.get(id)?.[0]?.model}`,
   );
   return [...groups.values()].flatMap(costlyAmong).sort((a, b) => b.ratio - a.ratio);
+}
+
+/** Ends a sentence that names the run. */
+export function excessOf({ ratio, spend }: CostlyRun): string {
+  const caveat = ' That is a worst case: a request was cut off, or its price or usage is not known.';
+  return `cost ${percent(ratio)} of runs like it.${spend.estimated ? caveat : ''}`;
 }
 
 function roundsOf(runs: RunState[]): Pick<UsageReport, 'rounds' | 'firstRoundRate'> {

@@ -217,6 +217,8 @@ describe('rollback', () => {
     expect(await project.rollback('a')).toMatchObject({
       status: 'done',
       run: landed,
+      task: { lastRun: landed.log },
+      needsUser: false,
       failedRollback: { cause: 'conflict' },
     });
     expect(await project.engine.patch('a')).toBe(patch);

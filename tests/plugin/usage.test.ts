@@ -1,4 +1,7 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { QueueJournal } from '../../src/state/queue-journal';
 import { reply, submit, write } from '../support/model-server';
 import { task } from './project';
 import { beside, eventually, expectSound, expectSoundInChinese, MARKUP, openQuietly } from './views';
@@ -52,5 +55,16 @@ test('usage adds up what was spent, and points at the outlier', async () => {
   await page.getByText('Show as a table').click();
   await page.getByRole('cell', { name: '126,000' }).waitFor();
 
-  await expectSoundInChinese(project, 'usage', (page) => page.getByText('首轮通过率').waitFor());
+  const home = project.env.REINS_HOME;
+  const journal = readdirSync(home, { recursive: true }).find((path) => path.endsWith('queue.jsonl'));
+  const [worst] = (await engine.expenses()).filter(({ task }) => task === 'dear');
+  const booking = { request: 'cut', spend: { ...worst.spend, estimated: true } };
+  expect(await panel('Outliers').textContent()).not.toContain('cut off');
+  await new QueueJournal(join(home, journal)).append(
+    { ...worst, ...booking, type: 'reserved' },
+    { ...booking, type: 'spent' },
+  );
+  await expectSoundInChinese(project, 'usage', (page) =>
+    page.getByText('实际花费可能低得多').scrollIntoViewIfNeeded(),
+  );
 });

@@ -195,6 +195,7 @@ describe('the notes of a run', () => {
 describe("the day's page", () => {
   it('lists what landed, then what waits with the riskiest first', async () => {
     const { folder, vault, queue, verify } = await journalled();
+    writeFiles(folder, { 'tasks/plain.md': '', 'tasks/risky.md': '' });
     await verify('run2', 'plain', { holds: [], rounds: 3 });
     await verify('run3', 'risky', { holds: ['There is no check.'], rounds: 1 });
     await writeDailyNote(vault, queue.state);
@@ -202,6 +203,44 @@ describe("the day's page", () => {
     const [{ keys, body }] = notesIn(folder, 'auto/daily');
     expect(keys).toMatchObject({ landed: 1, needs_review: 2 });
     expect(body).toMatch(/## Landed[^]*t-run1[^]*## Waiting[^]*risky-run3.*no check[^]*plain-run2/);
+  });
+
+  it.each([
+    ['a stop', 'task', 'needs_human', 'halted', { landed: 1, needs_human: 1 }],
+    [
+      'a stop in a task that was then cancelled',
+      'task',
+      'cancelled',
+      'halted',
+      { landed: 1, needs_human: 0 },
+    ],
+    ['a refused rollback', 'revert', 'done', 'halted', { landed: 1, needs_human: 0 }],
+    ['a refused rollback in a reopened task', 'revert', 'todo', 'halted', { landed: 1, needs_human: 0 }],
+    ['a rollback', 'revert', 'todo', 'landed', { landed: 0, needs_human: 0 }],
+  ])('counts as the board does after %s', async (_, kind, status, end, counts) => {
+    const { folder, vault, queue } = await journalled();
+    const [run, { proof }] = ['run2', queue.state.get('run1')];
+    const { commit } = proof.change;
+    const ends = {
+      halted: [{ type: 'halted', run, halt: { cause: 'conflict', message: 'No.', next: '' } }],
+      landed: [
+        { type: 'verified', run, proof },
+        { type: 'approved', run, commit, by: 'auto' },
+        { type: 'landing', runs: [{ run, commit }] },
+        { type: 'landing-ended', landed: true, notices: [] },
+      ],
+    };
+    const begins = [
+      { type: 'queued', run, task: 't', kind, comments: [] },
+      { type: 'started', run },
+    ];
+    for (const event of [...begins, ...ends[end]]) queue.state.apply({ ...event, at: Date.now() });
+    writeFiles(folder, { 'tasks/t.md': `---\nstatus: ${status}\n---\n` });
+    await writeDailyNote(vault, queue.state);
+
+    const [{ keys, body }] = notesIn(folder, 'auto/daily');
+    expect(keys).toMatchObject(counts);
+    expect(body).toContain(`${counts.landed} landed · ${counts.needs_human} waiting`);
   });
 
   it('is completed when the queue has run past midnight', async () => {

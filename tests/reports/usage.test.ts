@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { usageOf } from '../../src/reports/usage';
+import { excessOf, usageOf } from '../../src/reports/usage';
 
 const spend = (cost: number, more = {}) => ({
   input: 1000,
@@ -84,5 +84,13 @@ describe('usage', () => {
     ['on a free model, by its tokens', [...free, { spend: spend(0, { input: 2100 }) }], [2]],
   ])('judges a run %s', (_, entries, ratios) => {
     expect(reportOn(entries).costly.map(({ ratio }) => ratio)).toEqual(ratios);
+  });
+
+  it("says when a costly run's figure is only a worst case", () => {
+    const { costly } = reportOn([...usual, { spend: spend(9, { estimated: true }) }, { spend: spend(2) }]);
+    expect(costly.map(excessOf)).toEqual([
+      expect.stringMatching(/^cost 900% .* worst case: a request was cut off/),
+      'cost 200% of runs like it.',
+    ]);
   });
 });

@@ -1,7 +1,7 @@
 import { asKnown, dollars } from '../../domain/model';
 import { plural } from '../../domain/text';
 import { figure, percent, tokensAndCost } from '../../reports/figures';
-import { usageOf, type UsageReport, type UsageRow } from '../../reports/usage';
+import { excessOf, usageOf, type UsageReport, type UsageRow } from '../../reports/usage';
 import type { CommandSpec } from '../command';
 import { colour, plainLine, table } from '../text';
 
@@ -28,9 +28,7 @@ function summary({ total, landed, costPerLanded, firstRoundRate, costly }: Usage
     `In all: ${plural(total.requests, 'request')}, ${tokensAndCost(total, ', ')}`,
     perLanded && `Per landed task: ${perLanded}, over ${plural(landed, 'task')}`,
     firstRoundRate !== undefined && `Passed in the first round: ${percent(firstRoundRate)}`,
-    ...costly.map(({ task, run, ratio }) =>
-      colour.yellow(`${plainLine(task)} (run ${run}) cost ${percent(ratio)} of runs like it.`),
-    ),
+    ...costly.map((one) => colour.yellow(`${plainLine(one.task)} (run ${one.run}) ${excessOf(one)}`)),
   ];
   return lines.filter(Boolean).join('\n');
 }

@@ -24,10 +24,12 @@ async function writeLog(services: Services, run: RunState): Promise<string | und
 async function writeStatus(
   { vault, queue }: Services,
   run: RunState,
-  lastRun: string | undefined,
+  log: string | undefined,
 ): Promise<void> {
   if (queue.state.latest(run.task)?.id !== run.id || (run.phase === 'approved' && !run.held)) return;
   const undoes = run.kind === 'revert' && run.phase === 'landed';
+  // Until a rollback has landed, the task's change is still that of the run before it.
+  const lastRun = run.kind === 'revert' && !undoes ? undefined : log;
   try {
     await vault.setTaskKeys(
       run.task,

@@ -36,7 +36,7 @@ function billing({ run: { spend }, record: { began, orders } }: Story): string {
     orders[0] && `Model: ${code(orders[0].model)}, ${sentence(orders[0].reason)}`,
     spend.input > 0 && `All requests: ${tokens}, ${text(dollars(spend))}`,
     spend.estimated &&
-      'The estimate is a worst case: the model has no known price, or some usage was not reported.',
+      'The estimate is a worst case: a request was cut off, or its price or usage is not known.',
     spend.unknown && 'The agent did not report all of its usage.',
     versions.length > 0 && `Prompt versions: ${versions.join(', ')}`,
   ]);

@@ -77,7 +77,8 @@ export function Breakdowns({ report, measure }: { report: UsageReport; measure: 
     amount: runs,
     figure: text.runs(runs),
   }));
-  const outliers = report.costly.slice(0, MOST_BARS).map(({ task, log, spend, ratio }) => ({
+  const costly = report.costly.slice(0, MOST_BARS);
+  const outliers = costly.map(({ task, log, spend, ratio }) => ({
     name: <TaskName id={task} note={log} />,
     amount: ratio,
     figure: `${measure.figureOf(spend)} · ${text.times(ratio.toFixed(1))}`,
@@ -103,6 +104,7 @@ export function Breakdowns({ report, measure }: { report: UsageReport; measure: 
         ) : (
           <p class="reins-muted">{text.noOutliers}</p>
         )}
+        {costly.some(({ spend }) => spend.estimated) && <p class="reins-muted">{text.worstCase}</p>}
       </Panel>
       <Panel title={text.byTask}>
         <Bars

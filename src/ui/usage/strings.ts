@@ -29,12 +29,14 @@ export const strings = translated(
     perLanded: 'Per landed task',
     landed: (count: number) => `${plural(count, 'task')} landed`,
     estimated:
-      '≈ marks a worst case: a request that is still open, an unpriced model, or a reply whose usage is not known.',
+      '≈ marks a worst case: a request that is open or was cut off, an unpriced model, or a reply whose usage is not known.',
     rounds: 'Rounds to pass',
     runs: (count: number) => plural(count, 'run'),
     nonePassed: 'No run has passed yet.',
     outliers: 'Outliers',
     noOutliers: 'No run cost far more than its like.',
+    worstCase:
+      'Those with ≈ may have cost far less: a request was cut off, or its price or usage is not known.',
     times: (ratio: string) => `${ratio}× the usual`,
   },
   {
@@ -63,12 +65,13 @@ export const strings = translated(
     firstRoundOf: '占已结束的运行',
     perLanded: '每个合入任务',
     landed: (count) => `已合入 ${count} 个任务`,
-    estimated: '≈ 表示按最坏情况估算：请求尚未结束、模型没有定价，或回复的用量未知。',
+    estimated: '≈ 表示按最坏情况估算：请求尚未结束或被中断、模型没有定价，或回复的用量未知。',
     rounds: '通过所需轮数',
     runs: (count) => `${count} 次运行`,
     nonePassed: '还没有通过的运行。',
     outliers: '异常运行',
     noOutliers: '没有哪次运行的花费远高于同类。',
+    worstCase: '带 ≈ 的运行，实际花费可能低得多：有请求被中断，或其价格、用量未知。',
     times: (ratio) => `通常的 ${ratio} 倍`,
   },
 );
