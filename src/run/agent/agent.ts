@@ -1,6 +1,6 @@
 import type { ModelFailure, ToolCall } from '../../domain/model';
 import type { Step } from '../../domain/project';
-import { asSentence } from '../../domain/text';
+import { asAsked } from '../../domain/question';
 import { Halted } from '../endings';
 import { currentModel, isAgent } from '../model-choice';
 import type { Run } from '../run';
@@ -21,7 +21,7 @@ function correctionOf({ services }: Run, { kind, message, reply }: ModelFailure)
 }
 
 function questionIn(call: ToolCall): Halted {
-  const message = asSentence(`The model asks: ${closingText(call)?.trim()}`);
+  const message = asAsked(closingText(call)?.trim() ?? '');
   return new Halted('question', message, 'Retry it with your answer.');
 }
 

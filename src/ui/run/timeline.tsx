@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { ownWords } from '../../domain/question';
 import type { RunEvent } from '../../domain/run-events';
 import type { RunState } from '../../domain/run-state';
 import { tokensOfOrder } from '../../domain/work-order';
@@ -88,7 +89,9 @@ function EntryView({ entry }: { entry: Entry }): VNode {
     case 'model-failed':
       return (
         <Moment icon="triangle-alert" tone="warning">
-          <p>{entry.message}</p>
+          <p>
+            <Message text={entry.message} />
+          </p>
         </Moment>
       );
     case 'comment':
@@ -96,7 +99,7 @@ function EntryView({ entry }: { entry: Entry }): VNode {
         <Moment icon="user" tone="info">
           <p class="reins-speech is-yours">
             <span class="reins-unseen">{text.you}: </span>
-            {entry.text}
+            {ownWords(entry.text)}
           </p>
           {!entry.sent && <p class="reins-muted">{text.unsent}</p>}
         </Moment>

@@ -1,6 +1,7 @@
 import type { Change } from '../../../domain/change';
 import type { Unstamped } from '../../../domain/event';
 import { randomId } from '../../../domain/hash';
+import { withAnswer } from '../../../domain/question';
 import type { Halt, QueueEvent } from '../../../domain/queue-events';
 import type { RunState } from '../../../domain/run-state';
 import { taskHash } from '../../../run/policy';
@@ -58,7 +59,7 @@ async function canGoOn(services: Services, run: RunState, branch: string): Promi
 /** An answer is kept for later conversations, which have not seen the question. */
 function withQuestion(run: RunState | undefined, message: string): string {
   const halt = run?.phase === 'halted' ? run.halt : undefined;
-  return halt?.cause === 'question' ? `${halt.message}\nThe answer: ${message}` : message;
+  return halt?.cause === 'question' ? withAnswer(halt.message, message) : message;
 }
 
 /** What to append so that the task goes on from its last work, with the user's message if there is one. */
