@@ -40,6 +40,8 @@ export interface Card {
   ready: boolean;
   /** Ids of the dependencies that it still waits for. */
   blockers: string[];
+  /** Ids of the dependencies that its approved change waits for. It lands by itself once they have. */
+  landsAfter: string[];
   problems: Problem[];
   /** Its newest run on this device, other than a rollback that came to nothing. */
   run?: RunState;

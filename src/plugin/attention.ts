@@ -1,4 +1,5 @@
 import type { Card } from '../domain/board';
+import { sameList } from '../domain/collections';
 import type { Halt } from '../domain/queue-events';
 import { clip } from '../domain/text';
 import type { Cancel } from '../system/clock';
@@ -21,12 +22,12 @@ const momentOf = ({ run }: Card): string => `${run?.id} ${run?.version}`;
 
 /**
  * Gives a notice when a run comes to need the user, a rollback fails, or the queue pauses by itself. Progress gives none.
- * Notices lie over the toolbar, so each takes the place of the last, and leaves once it is dealt with.
+ * Notices lie over the toolbar, so each takes the place of the last, and leaves once a task that it counts is dealt with.
  */
 export function watchAttention(project: LiveProject, dialogs: Dialogs): void {
   const { host } = project;
   const told = new Set<string>();
-  let shown: { task: string; hide: Cancel } | undefined;
+  let shown: { tasks: string[]; hide: Cancel } | undefined;
   let isFirst = true;
   let wasPaused = false;
   const rollbacks = new WeakSet<Halt>();
@@ -36,7 +37,8 @@ export function watchAttention(project: LiveProject, dialogs: Dialogs): void {
     const calling = cards.filter(callOf);
     const card = calling.findLast((other) => !told.has(momentOf(other)));
     for (const other of calling) told.add(momentOf(other));
-    if (shown && (card || !calling.some(({ task }) => task.id === shown?.task))) {
+    const tasks = calling.map(({ task }) => task.id);
+    if (shown && (card || !sameList(shown.tasks, tasks))) {
       shown.hide();
       shown = undefined;
     }
@@ -44,7 +46,7 @@ export function watchAttention(project: LiveProject, dialogs: Dialogs): void {
       const task = card.task.id;
       const others = calling.length > 1 ? `\n${words().othersWait(calling.length - 1)}` : '';
       shown = {
-        task,
+        tasks,
         hide: dialogs.notify(`${callOf(card)}${others}`, () => host.showView(viewFor(card), task)),
       };
     }

@@ -1,8 +1,9 @@
 import { type App, FuzzySuggestModal, Modal, Notice } from 'obsidian';
-import type { VNode } from 'preact';
+import { h, render, type VNode } from 'preact';
 import type { Cancel } from '../system/clock';
 import { mount } from '../ui/frame';
 import type { Host } from '../ui/host';
+import { Message } from '../ui/parts/message';
 
 const NOTICE_MS = 12_000;
 
@@ -50,7 +51,9 @@ export class Dialogs {
 
   /** Gives the way to take it down early. */
   notify(message: string, onClick?: () => void): Cancel {
-    const notice = new Notice(message, NOTICE_MS);
+    const content = createFragment();
+    render(h(Message, { text: message }), content);
+    const notice = new Notice(content, NOTICE_MS);
     if (onClick) notice.containerEl.addEventListener('click', onClick);
     this.notices = [...this.notices.filter(({ containerEl }) => containerEl.isConnected), notice];
     return () => notice.hide();

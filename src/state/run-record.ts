@@ -52,6 +52,8 @@ export interface RunRecord {
   steps: StepAttempt[];
   rounds: Round[];
   failures: EventOf<'model-failed'>[];
+  /** The calls of the last reply, until they are worked through. */
+  inHand?: string;
   activity: Activity;
 }
 
@@ -81,6 +83,12 @@ export const roundsUsed = (record: RunRecord): number =>
 
 function nextActivity(record: RunRecord, event: RunEvent): Partial<Activity> {
   switch (event.type) {
+    case 'began':
+      return { doing: 'preparing', detail: '' };
+    case 'baseline':
+      // A resumed run takes up its conversation again, and no event marks that.
+      if (record.inHand) return { doing: 'tools', detail: record.inHand };
+      return { doing: record.orders.length > 0 ? 'thinking' : 'preparing', detail: '' };
     case 'step-started':
       return { step: event.step };
     case 'order':
@@ -88,7 +96,7 @@ function nextActivity(record: RunRecord, event: RunEvent): Partial<Activity> {
     case 'told':
       return { doing: 'thinking', detail: '', round: roundsUsed(record) + 1 };
     case 'reply':
-      return { doing: 'tools', detail: event.turn.calls.map(describeCall).join(', ') };
+      return { doing: 'tools', detail: record.inHand ?? '' };
     case 'model-failed':
       return { doing: 'waiting', detail: event.message };
     case 'submitted':
@@ -123,6 +131,12 @@ export function applyRunEvent(record: RunRecord, event: RunEvent): RunRecord {
       record.orders.push(event);
       record.commentsSent = event.comments;
       if (step) step.model = event.model;
+      break;
+    case 'reply':
+      record.inHand = event.turn.calls.map(describeCall).join(', ');
+      break;
+    case 'worked':
+      record.inHand = undefined;
       break;
     case 'told':
       if (event.from === 'user') record.commentsSent += 1;

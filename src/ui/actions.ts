@@ -1,5 +1,8 @@
 import type { Action, Card } from '../domain/board';
 import type { Engine } from '../engine/engine';
+import { restingOn } from '../jobs/queue/dependencies';
+import { isProven } from '../state/run-phases';
+import { TaskGraph } from '../vault/graph/task-graph';
 import type { Host, MenuItem, ViewName } from './host';
 import type { LiveProject } from './live-project';
 import { common } from './strings';
@@ -38,7 +41,8 @@ const PERFORM: Record<Exclude<Action, 'reject' | 'retry'>, Perform> = {
   finish: (engine, { task }) => engine.setStatus(task.id, 'done'),
   async rollback(engine, { task }, host) {
     const affected = await engine.rollback(task.id);
-    if (affected.length > 0) host.notify(common[host.language].rollbackAffects(affected.join(', ')));
+    if (affected.length > 0)
+      host.notify(common[host.language].rollbackAffects(task.title, affected.join(', ')));
   },
   async open(engine, { task }, host) {
     const text = common[host.language];
@@ -50,8 +54,16 @@ const PERFORM: Record<Exclude<Action, 'reject' | 'retry'>, Perform> = {
   },
 };
 
+function rollbackDescription(project: LiveProject, { task }: Card): string {
+  const text = common[project.host.language];
+  const tasks = project.state.phase === 'ready' ? project.state.board.project.tasks : [];
+  const affected = restingOn(TaskGraph.of(tasks), task.id, (id) => project.card(id)?.run).join(', ');
+  return text.rollbackDescription + (affected && `\n\n${text.rollbackAffects(task.title, affected)}`);
+}
+
 /** Asks whatever the action needs from the user. Gives `undefined` if they think better of it. */
-async function prepare(action: Action, card: Card, host: Host): Promise<Perform | undefined> {
+async function prepare(project: LiveProject, action: Action, card: Card): Promise<Perform | undefined> {
+  const { host } = project;
   const { task, run } = card;
   const text = common[host.language];
   const submit = actionLabel(action, card, host);
@@ -63,19 +75,21 @@ async function prepare(action: Action, card: Card, host: Host): Promise<Perform 
   }
   if (action === 'retry') {
     const placeholder = run?.halt?.cause === 'pause' ? text.redoMessage : text.retryMessage;
-    const message = await ask(text.actionTitle(submit, task.title), placeholder, run?.halt?.message);
+    const description = isProven(run) ? text.retryVerified : run?.halt?.message;
+    const message = await ask(text.actionTitle(submit, task.title), placeholder, description);
     return message === undefined ? undefined : (engine) => engine.retry(task.id, message || undefined);
   }
   if (action === 'rollback') {
-    const question = { title: text.rollbackTitle(task.title), description: text.rollbackDescription, submit };
-    if (!(await host.confirm(question))) return undefined;
+    const description = rollbackDescription(project, card);
+    if (!(await host.confirm({ title: text.rollbackTitle(task.title), description, submit })))
+      return undefined;
   }
   return PERFORM[action];
 }
 
 /** Does one of a card's legal moves, with its dialogs. Gives whether the engine accepted it. */
 export async function perform(project: LiveProject, action: Action, card: Card): Promise<boolean> {
-  const command = await prepare(action, card, project.host);
+  const command = await prepare(project, action, card);
   return command !== undefined && project.attempt((engine) => command(engine, card, project.host));
 }
 

@@ -190,9 +190,9 @@ test.for(LABELS.slice(0, process.env.REINS_SCREENSHOTS ? 2 : 1))(
       opening.includes('Mend the sum')
         ? mend()
         : opening.includes('Round the prices')
-          ? reply(ask('Round half up, or half to even?'))
+          ? reply(ask('Should `round()` go half up, or half to even?'))
           : { hang: true };
-    const { host, page, card, allow } = await openProject({
+    const { host, page, vault, card, allow } = await openProject({
       tasks,
       script,
       language,
@@ -210,8 +210,12 @@ test.for(LABELS.slice(0, process.env.REINS_SCREENSHOTS ? 2 : 1))(
       await card(id, status).waitFor();
     expect(await host.violations()).toEqual([]);
     expect(await host.notices()).toEqual([expect.stringMatching(/(Mend the sum|half to even).*\n.*1/)]);
-    await page.locator('.notice-container').evaluate((notices) => notices.replaceChildren());
+    await card('ask').locator('.reins-code').getByText('round()').waitFor();
     await host.screenshot('board');
+    // The count goes out of date when the task that the notice does not name is dealt with.
+    const other = (await host.notices())[0].includes('Mend the sum') ? 'ask' : 'add';
+    writeFiles(vault, { [`tasks/${other}.md`]: task('Given up', 'status: cancelled') });
+    await expect.poll(host.notices, eventually).toEqual([]);
 
     await button(pause).click();
     await button(resume).waitFor();

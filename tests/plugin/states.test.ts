@@ -59,9 +59,17 @@ test('a change that is approved before the one it stands on waits quietly, and t
 
   await card('tell').getByRole('button', { name: 'Approve' }).click();
   await card('tell').getByText('Approved. It lands after add.').waitFor();
-  expect(await card('tell').getByRole('button').allTextContents()).not.toContain('Try landing again');
+  await card('tell', 'needs_review').waitFor();
+  expect((await card('tell').getByRole('button').allTextContents()).join('')).toBe('');
   expect(await page.locator('.status-bar').textContent()).toBe('Reins: 1 for you');
   expect(await host.notices()).toEqual([]);
+
+  const dialog = page.getByRole('dialog');
+  await card('tell').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Retry' }).click();
+  await dialog.getByText('With none, that change is dropped').waitFor();
+  await host.screenshot('retry-verified');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
 
   await card('tell').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Show the run' }).click();
@@ -72,6 +80,16 @@ test('a change that is approved before the one it stands on waits quietly, and t
   await host.openNote('tasks/add.md');
   await host.command('approve-task');
   await expect.poll(() => git(repo, 'rev-list', '--count', 'HEAD'), eventually).toBe('3');
+
+  await host.command('open-board');
+  await card('tell', 'done').waitFor();
+  await card('add', 'done').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Roll back' }).click();
+  const affected = 'These tasks depend on “Mend the sum”: tell';
+  await dialog.getByText(affected).waitFor();
+  await host.screenshot('rollback-dependents');
+  await dialog.getByRole('button', { name: 'Roll back' }).click();
+  await expect.poll(host.notices, eventually).toContain(affected);
 });
 
 test('a tab that is open offers to switch once a second project is', async () => {

@@ -11,9 +11,9 @@ const size = { files: [], added: 1, removed: 0 };
 
 /** Each takes a task's newest run a step further, where that is legal. */
 const MOVES = {
-  verify: (run, restsOn) => [
+  verify: (run, restsOn, stackedOn) => [
     { type: 'started', run },
-    { type: 'verified', run, proof: { change, size, holds: [], rounds: 1, stackedOn: [], restsOn } },
+    { type: 'verified', run, proof: { change, size, holds: [], rounds: 1, stackedOn, patchId: '', restsOn } },
   ],
   start: (run) => [{ type: 'started', run }],
   reject: (run) => [{ type: 'rejected', run, reason: '' }],
@@ -29,6 +29,26 @@ const step = fc.record({
   hasHolder: fc.boolean(),
 });
 
+it('an approved change waits for the one under it, also before the merge queue has looked at it', async () => {
+  const state = new QueueState();
+  const tasks = ['a', 'b'].map((id) => ({ id, path: `${id}.md`, status: 'todo', dependsOn: NEEDS[id] }));
+  const project = { tasks, settings: {}, problems: [], contracts: [], decisions: [] };
+  const after = async (...events) => {
+    for (const event of events) state.apply({ ...event, at: 1 });
+    return (await new Cards().boardOf({ project, state, hasHolder: true, activityOf: () => undefined }))
+      .cards[1];
+  };
+  await after(...tasks.map(({ id }) => ({ type: 'queued', run: id, task: id, kind: 'task', comments: [] })));
+  await after(...MOVES.verify('a', {}, []), ...MOVES.verify('b', {}, [{ task: 'a', patchId: '' }]));
+
+  const waiting = { landsAfter: ['a'], needsUser: false };
+  expect(await after(...MOVES.approve('b'))).toMatchObject(waiting);
+  expect(
+    await after({ type: 'held', run: 'b', reason: 'It lands after a.' }, { type: 'returned', run: 'a' }),
+  ).toMatchObject(waiting);
+  expect(await after(...MOVES.verify('a', {}, []), ...MOVES.land('a'))).toMatchObject({ landsAfter: [] });
+});
+
 it('a board that is brought up to date equals one built anew', async () => {
   const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 25 }), async (steps) => {
     const [state, cards] = [new QueueState(), new Cards()];
@@ -39,7 +59,8 @@ it('a board that is brought up to date equals one built anew', async () => {
         const { id, version } = state.latest(task) ?? {};
         const queue = [{ type: 'queued', run: `r${at}`, task, kind: 'task', comments: [] }];
         const own = { queue, note: [{ type: 'noted', run: id, version }] };
-        for (const event of own[move] ?? MOVES[move](id, restsOn)) state.apply({ ...event, at });
+        const under = NEEDS[task].map((task) => ({ task, patchId: '' }));
+        for (const event of own[move] ?? MOVES[move](id, restsOn, under)) state.apply({ ...event, at });
       }
       const edited = project.tasks.map((entry) => (entry.id === task ? { ...entry, status } : entry));
       if (status) project = { ...project, tasks: TaskGraph.of(edited, project.tasks).tasks };

@@ -10,7 +10,7 @@ import type { QueueState } from '../../state/queue-state';
 import { isOpen, isProven, isUnderWay } from '../../state/run-phases';
 import { TaskGraph } from '../../vault/graph/task-graph';
 import { mapInSlices } from '../../vault/slices';
-import { blockersOf } from './dependencies';
+import { blockersOf, unlandedUnder } from './dependencies';
 import { statusOf } from './status';
 
 interface Sight {
@@ -42,7 +42,7 @@ const FIELDS = [
   'interrupted',
   'tokenBudget',
 ] as const;
-const LISTS = ['blockers', 'stale', 'actions'] as const;
+const LISTS = ['blockers', 'landsAfter', 'stale', 'actions'] as const;
 
 const isSame = (a: Card, b: Card): boolean =>
   FIELDS.every((field) => a[field] === b[field]) &&
@@ -146,14 +146,16 @@ export class Cards {
     const blockers = status === 'done' || status === 'cancelled' ? [] : blockersOf(state, graph, task);
     const couldMove = run?.phase === 'queued' ? blockers.length === 0 : run?.phase === 'working';
     const interrupted = !hasHolder && (couldMove || (run?.phase === 'approved' && !run.held));
-    // It lands by itself once the change that it stands on has.
-    const isInLine = run?.phase === 'approved' && task.dependsOn.some((id) => isProven(state.latest(id)));
+    const under = run?.phase === 'approved' ? unlandedUnder(state, run) : [];
+    const landsAfter = under.filter((id) => task.dependsOn.includes(id));
+    const isInLine = landsAfter.length > 0;
     const legal = actionsOf(task, status, run, landed !== undefined);
     const actions = isInLine ? legal.filter((action) => action !== 'approve') : legal;
     return {
       task,
       status,
       blockers,
+      landsAfter,
       run,
       failedRollback: run !== latest && latest?.phase === 'halted' ? latest.halt : undefined,
       spend: run && state.spendUpTo(run),

@@ -1,7 +1,7 @@
 import type { RunState } from '../../domain/run-state';
 import { isPending, type TaskEntry } from '../../domain/task';
 import type { QueueState } from '../../state/queue-state';
-import { isProven, isUnderWay } from '../../state/run-phases';
+import { isOpen, isProven, isUnderWay } from '../../state/run-phases';
 import { TaskGraph } from '../../vault/graph/task-graph';
 import type { Vault } from '../../vault/vault';
 
@@ -31,6 +31,15 @@ export function isMet(state: QueueState, task: TaskEntry | undefined): boolean {
 
 export function blockersOf(state: QueueState, graph: TaskGraph, task: TaskEntry): string[] {
   return task.dependsOn.filter((id) => !isMet(state, graph.get(id)));
+}
+
+/** The dependents whose work, landed or not, stands on the task. */
+export function restingOn(
+  graph: TaskGraph,
+  task: string,
+  runOf: (id: string) => RunState | undefined,
+): string[] {
+  return graph.allDependents(task).filter((id) => graph.get(id)?.status === 'done' || isOpen(runOf(id)));
 }
 
 const hasLanded = (state: QueueState, task: string, patchId: string): boolean =>

@@ -13,10 +13,10 @@ import { openCreated } from '../writing/new-task';
 import { strings } from './strings';
 
 /** The moves that get a button. The rest are in the menu. */
-function mainActions({ actions, run }: Card): Action[] {
+function mainActions({ actions, run, needsUser }: Card): Action[] {
   const wanted: Action[] = actions.includes('approve')
     ? ['approve', 'reject']
-    : ['accept', 'run', 'stop', 'retry'];
+    : ['accept', 'run', 'stop', ...(needsUser ? ['retry' as const] : [])];
   if (run?.halt?.cause === 'unchanged') wanted.unshift('finish');
   return wanted.filter((action) => actions.includes(action));
 }

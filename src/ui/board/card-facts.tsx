@@ -8,6 +8,7 @@ import { formatCost, formatTokens } from '../format';
 import { useProject, useSelected, useStrings } from '../hooks';
 import { GateBadge } from '../parts/badge';
 import { Fact } from '../parts/fact';
+import { Message } from '../parts/message';
 import { common } from '../strings';
 import { strings } from './strings';
 
@@ -77,13 +78,19 @@ function RunFacts({ card }: { card: Card }): VNode | null {
   if (run?.halt && status === 'needs_human')
     return (
       <Fact icon="hand" tone="warning">
-        {run.halt.message}
+        <Message text={run.halt.message} />
+      </Fact>
+    );
+  if (card.landsAfter.length > 0)
+    return (
+      <Fact icon="clock" tone="info">
+        {text.landsAfter(card.landsAfter.join(', '))}
       </Fact>
     );
   if (run?.held)
     return (
-      <Fact icon={card.needsUser ? 'hand' : 'clock'} tone={card.needsUser ? 'warning' : 'info'}>
-        {text.approvedBut(run.held)}
+      <Fact icon="hand" tone="warning">
+        <Message text={text.approvedBut(run.held)} />
       </Fact>
     );
   if (run?.phase === 'approved')
@@ -104,7 +111,7 @@ function RunFacts({ card }: { card: Card }): VNode | null {
       <Fact icon="shield-check" tone="success">{`${text.verified} · ${summary}`}</Fact>
       {holds[0] && (
         <Fact icon="pause" tone="warning">
-          {holds[0]}
+          <Message text={holds[0]} />
         </Fact>
       )}
     </>
@@ -121,7 +128,7 @@ export function CardFacts({ card }: { card: Card }): VNode {
       <RunFacts card={card} />
       {failedRollback && (
         <Fact icon="undo-2" tone="warning">
-          {words.notRolledBack(failedRollback)}
+          <Message text={words.notRolledBack(failedRollback)} />
         </Fact>
       )}
       {blockers.length > 0 && <Fact icon="lock">{text.waitsFor(blockers.join(', '))}</Fact>}

@@ -4,6 +4,7 @@ import { useStrings } from '../hooks';
 import type { Question, TextQuestion } from '../host';
 import { Button } from '../parts/button';
 import { isSendKey } from '../parts/keys';
+import { Message } from '../parts/message';
 import { common } from '../strings';
 
 interface FormProps extends Omit<Question, 'title'> {
@@ -32,7 +33,11 @@ export function DialogForm({
       onSubmit={send}
       onKeyDown={(event) => isSendKey(event) && send(event)}
     >
-      {description && <p class="reins-dialog-description">{description}</p>}
+      {description && (
+        <p class="reins-dialog-description">
+          <Message text={description} />
+        </p>
+      )}
       {children}
       <div class="modal-button-container">
         <Button label={useStrings(common).cancel} onClick={onCancel} />

@@ -6,6 +6,7 @@ import { common } from '../strings';
 import type { Tone } from './badge';
 import { Button } from './button';
 import { Icon } from './icon';
+import { Message } from './message';
 
 interface EmptyProps {
   icon: string;
@@ -19,8 +20,14 @@ export function Empty({ icon, title, hint, children }: EmptyProps): VNode {
   return (
     <div class="reins-state">
       <Icon name={icon} />
-      <p class="reins-state-title">{title}</p>
-      {hint && <p class="reins-muted">{hint}</p>}
+      <p class="reins-state-title">
+        <Message text={title} />
+      </p>
+      {hint && (
+        <p class="reins-muted">
+          <Message text={hint} />
+        </p>
+      )}
       {children && <div class="reins-row">{children}</div>}
     </div>
   );

@@ -10,6 +10,7 @@ import { useBoard, useProject, useStrings } from '../hooks';
 import { Badge, StatusBadge } from '../parts/badge';
 import { Button } from '../parts/button';
 import type { Keys } from '../parts/keys';
+import { Message } from '../parts/message';
 import { NoteLink } from '../parts/note-link';
 import { Region, Section } from '../parts/region';
 import { Select } from '../parts/select';
@@ -163,7 +164,7 @@ export function Change({ card, run, change, release, keys }: ChangeProps): VNode
       )}
       {failedRollback && (
         <Banner tone="warning" icon="undo-2">
-          {words.notRolledBack(failedRollback)}
+          <Message text={words.notRolledBack(failedRollback)} />
         </Banner>
       )}
       <div class="reins-beside">

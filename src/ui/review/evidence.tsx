@@ -97,7 +97,7 @@ export function Evidence({ run }: { run: RunState }): VNode {
       <Holds run={run} />
       {run.notices.map((notice) => (
         <Banner tone="info" icon="info">
-          {notice}
+          <Message text={notice} />
         </Banner>
       ))}
       <WhenLoaded loaded={loaded}>{(record) => <Checks record={record} />}</WhenLoaded>

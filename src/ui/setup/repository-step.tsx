@@ -9,6 +9,7 @@ import { homeFolder, processEnvironment } from '../../system/machine';
 import { useLoaded, useStrings } from '../hooks';
 import { Button } from '../parts/button';
 import { Fact } from '../parts/fact';
+import { Message } from '../parts/message';
 import { Field, Step, useFailure } from './step';
 import { strings } from './strings';
 
@@ -79,7 +80,7 @@ export function RepositoryStep({ vault, create }: RepositoryProps): VNode {
           {value?.typed.trim() && <Found inspection={value} />}
           {error !== undefined && (
             <Fact icon="circle-alert" tone="danger">
-              {explain(error)}
+              <Message text={explain(error)} />
             </Fact>
           )}
         </div>

@@ -4,6 +4,7 @@ import { explain } from '../../domain/errors';
 import { classes } from '../format';
 import { useStrings } from '../hooks';
 import { Icon } from '../parts/icon';
+import { Message } from '../parts/message';
 import { Banner } from '../parts/states';
 import { strings } from './strings';
 
@@ -68,7 +69,7 @@ export function useFailure(): [VNode | undefined, (action: () => Promise<unknown
   const banner = (
     <div role="alert">
       <Banner tone="danger" icon="triangle-alert">
-        {failure}
+        <Message text={failure ?? ''} />
       </Banner>
     </div>
   );

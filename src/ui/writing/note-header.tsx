@@ -107,7 +107,7 @@ export function NoteHeader({ project, ...note }: Note & { project: LiveProject }
     return (
       <div class="reins-header-body">
         <Fact icon="triangle-alert" tone="danger">
-          {failure}
+          <Message text={failure} />
         </Fact>
       </div>
     );

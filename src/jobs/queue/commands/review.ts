@@ -7,6 +7,7 @@ import { RunJournal } from '../../../state/run-journal';
 import { isOpen, isProven, isUnderWay } from '../../../state/run-phases';
 import { TaskGraph } from '../../../vault/graph/task-graph';
 import { isIn, tipOf } from '../branch';
+import { restingOn } from '../dependencies';
 import { queued } from './enqueue';
 import { handEdits } from './hand';
 
@@ -78,7 +79,5 @@ export async function rollback(services: Services, task: string): Promise<string
   await services.admit();
   const graph = TaskGraph.of((await services.vault.load()).tasks);
   await queue.append(...queued(task, landed.branch, 'revert', await revertOf(services, landed)));
-  return graph
-    .allDependents(task)
-    .filter((id) => graph.get(id)?.status === 'done' || isOpen(queue.state.latest(id)));
+  return restingOn(graph, task, (id) => queue.state.latest(id));
 }
