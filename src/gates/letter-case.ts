@@ -37,10 +37,12 @@ function entriesOf({ settings, guardrails, contracts }: Guards, tasks: Scope[]):
 
 /** Finds the file or folder that a pattern misses only by letter case. A wildcard may mean its case, as in `*.PNG`. */
 function twinFinder({ layout }: SourceTree): (pattern: string) => string | undefined {
-  const byName = groupBy([...layout.paths, ...layout.folders], (path) => fold(fileName(path)));
+  let byName: Map<string, string[]> | undefined;
   return (pattern) => {
     const whole = cleanPath(pattern);
     for (let start = whole; start !== '.'; start = folderPath(start)) {
+      if (layout.has(start) || layout.folders.has(start)) return undefined;
+      byName ??= groupBy([...layout.paths, ...layout.folders], (path) => fold(fileName(path)));
       const alike = byName.get(fold(fileName(start))) ?? [];
       if (alike.some(matcherOf([start]))) return undefined;
       const matches = matcherOf([fold(start)]);
