@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildHost, longestTask } from './support/browser';
 import { median } from './support/measure';
-import { scratchFolder } from './support/scratch';
+import { letNotesSettle, scratchFolder } from './support/scratch';
 
 const goal = 3;
 const longestGoal = 50;
@@ -28,6 +28,7 @@ async function open(tasks: number) {
   mkdirSync(join(vault, 'tasks'), { recursive: true });
   writeFileSync(join(vault, 'REINS.md'), '---\nmodel: local/none\n---\n');
   for (let index = 0; index < tasks; index++) writeFileSync(join(vault, `tasks/t${index}.md`), note(index));
+  await letNotesSettle();
   const env = { PATH: process.env.PATH, HOME: folder, REINS_HOME: join(folder, 'home') };
   const host = await startHost(browser, join(folder, 'build'), { vault, env });
   const longest = (action: () => Promise<unknown>) => longestTask(browser, host.page, action);

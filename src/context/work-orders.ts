@@ -2,6 +2,7 @@ import { UserError } from '../domain/errors';
 import { countTokens } from '../domain/tokens';
 import type { WorkOrder } from '../domain/work-order';
 import { NoteSearch } from '../vault/search/note-search';
+import { pace } from '../vault/slices';
 import type { Assembly, Sources } from './assembly';
 import type { Brief } from './brief';
 import { cluesOf } from './clues';
@@ -78,7 +79,10 @@ export class WorkOrders {
     const brief = withUnwrittenTests(given, shelf);
     const draft = new Draft(Math.floor(brief.window * WINDOW_SHARE), sources.mask);
     const assembly = { sources, brief, shelf, tree, draft, clues: cluesOf(brief) };
+    // Each of these stages goes through every path of the repository.
+    await pace();
     const concerned = await concernedFiles(assembly, this.finder);
+    await pace();
     addPinned(assembly, concerned);
     if (brief.progress) draft.room -= Math.min(brief.window * RESTART_RESERVE, draft.room / 2);
     await this.addByImportance(assembly, concerned);
@@ -109,7 +113,9 @@ export class WorkOrders {
     await addDependencies(assembly, files.shown);
     await addSignatures(assembly, files.shown);
     addVersions(assembly, files.shown);
+    await pace();
     await addExample(assembly, files.shown);
+    await pace();
     await addMemory(assembly, this.search, { quick });
   }
 }

@@ -12,7 +12,6 @@ export function scannedTask(
   if (!entry || !linked || !note) throw new Error(`The scan has no task at ${place}.`);
   const { values } = note;
   return {
-    ...entry,
     context: linked.context,
     flow: linked.flow,
     verifyCmd: values.verify_cmd,
@@ -24,5 +23,7 @@ export function scannedTask(
     model: values.model,
     merge: values.merge,
     maxRounds: values.max_rounds,
+    // Last, because V8 takes many times as long to add keys after a spread.
+    ...entry,
   };
 }
