@@ -1,7 +1,6 @@
 import { join } from 'pathe';
 import { cleanPath, isWithin } from '../../domain/paths';
 import { exists } from '../../system/files';
-import { processEnvironment } from '../../system/machine';
 import { folderHolding } from '../disk-store';
 import type { NoteStore } from '../store';
 import { repoFolder } from './folders';
@@ -11,7 +10,7 @@ import { repoFolder } from './folders';
  * repository has a folder of that name, as `/app` may have `app/`.
  */
 export async function diskPrefixOf({ root }: NoteStore, repo = '.'): Promise<string | undefined> {
-  const repository = await folderHolding('.git', repoFolder(root, repo, processEnvironment()));
+  const repository = await folderHolding('.git', repoFolder(root, repo));
   const prefix = cleanPath(repository ?? '');
   const [top] = prefix.split('/');
   return repository && top && !(await exists(join(repository, top))) ? prefix : undefined;

@@ -8,10 +8,10 @@ export const vaultFolder = ({ root, vaultPath }: NoteStore): string =>
   join(root, vaultPath.replace(/[^/]+/g, '..'));
 
 /** The folder that the setting `repo` names. */
-export const repoFolder = (project: string, repo: string, env: Environment): string =>
+export const repoFolder = (project: string, repo: string, env?: Environment): string =>
   resolve(
     project,
-    repo.replace(/^~(?=$|[/\\])/, () => homeFolder(env)),
+    repo.replace(/^~(?=$|[/\\])/, () => homeFolder(env ?? processEnvironment())),
   );
 
 /** Looks for a folder in the project, then in its vault, then in the repository. */
@@ -21,9 +21,7 @@ export async function locateFolder(
   repo: string | undefined,
 ): Promise<{ path: string; found: boolean }> {
   const repository =
-    repo === undefined
-      ? await folderHolding('.git', store.root)
-      : repoFolder(store.root, repo, processEnvironment());
+    repo === undefined ? await folderHolding('.git', store.root) : repoFolder(store.root, repo);
   const bases = [store.root, vaultFolder(store), repository ?? store.root];
   const places = bases.map((base) => resolve(base, typed));
   // Obsidian users write a leading slash for the vault's root, which comes before the disk's.
