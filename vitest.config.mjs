@@ -7,6 +7,8 @@ const project = (name, test) => ({
     name,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // No test replaces a module, so a worker loads the source once for all its files.
+    isolate: false,
     server: { deps: { inline: [/\.wasm$/] } },
     ...test,
   },
@@ -19,7 +21,6 @@ export default defineConfig({
       project('engine', {
         include: ['tests/**/*.test.ts'],
         exclude: ['tests/cli/**', 'tests/plugin/**', '**/fixtures/**'],
-        isolate: false,
       }),
       project('cli', { include: ['tests/cli/**/*.test.ts'], globalSetup: 'tests/support/build-cli.ts' }),
       project('plugin', {

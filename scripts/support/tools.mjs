@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { BROWSERS, HEADLESS_SHELL } from './browser.mjs';
 
 const succeeds = (program, ...args) =>
   spawnSync(program, args, { stdio: 'ignore', timeout: 60_000 }).status === 0;
-
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 /**
  * What tests need beyond Node and git: how to try it, its Debian packages, and the tests that cannot do without.
@@ -27,8 +26,11 @@ export const TOOLS = [
   },
   {
     name: 'Chromium',
-    works: () => BROWSERS.some((name) => succeeds(name, '--version')),
-    packages: ['chromium'],
+    works: () => [HEADLESS_SHELL, ...BROWSERS].some((name) => succeeds(name, '--version')),
+    get packages() {
+      // Ubuntu has no such package.
+      return [succeeds('apt-cache', 'show', HEADLESS_SHELL) ? HEADLESS_SHELL : 'chromium'];
+    },
     tests: ['tests/plugin/**'],
   },
   {
@@ -60,19 +62,21 @@ export const TOOLS = [
 const packagesOf = (tools) => tools.filter((tool) => !tool.obstacle?.()).flatMap((tool) => tool.packages);
 
 /** Only as root, or where sudo asks for no password. */
-function install(packages) {
+function install(tools) {
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n'];
   const [program, ...first] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get'];
-  if (packages.length === 0 || !succeeds(program, ...first, '--version')) return;
+  if (packagesOf(tools).length === 0 || !succeeds(program, ...first, '--version')) return;
+  const apt = (...args) => spawnSync(program, [...first, '-qq', ...args], { stdio: 'inherit' });
+  apt('update');
+  const packages = packagesOf(tools);
   console.log(`Installing ${packages.join(', ')} for the tests…`);
-  for (const args of [['update'], ['install', '--yes', '--no-install-recommends', ...packages]])
-    spawnSync(program, [...first, '-qq', ...args], { stdio: 'inherit' });
+  apt('install', '--yes', '--no-install-recommends', ...packages);
 }
 
 /** Installs what it may, and gives the tools that still do not work. */
 export function ensureTools(tools = TOOLS) {
   const missing = tools.filter((tool) => !tool.works());
-  install(packagesOf(missing));
+  install(missing);
   return missing.filter((tool) => !tool.works());
 }
 

@@ -38,7 +38,12 @@ test('a missing tool is installed where that is allowed', () => {
   expect(status).toBe(0);
 });
 
-test('otherwise the skipped tests are named, with the one command', () => {
+test('the lighter browser is asked for where the system has it', () => {
+  const { stdout } = npmTest({ chromium: undefined, 'apt-cache': '' });
+  expect(stdout).toMatch(/sudo apt-get install chromium-headless-shell\n$/);
+});
+
+test('where nothing may be installed, the skipped tests are named, with the one command', () => {
   const { status, stdout } = npmTest({ chromium: undefined, go: undefined });
   expect(stdout).toContain('vitest run tests/vault/b.test.ts\n');
   expect(stdout).toMatch(/skipped[^]*tests\/plugin[^]*sudo apt-get install chromium golang-go\n$/);

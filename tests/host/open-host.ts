@@ -1,10 +1,10 @@
 import axe from 'axe-core';
 import { join } from 'node:path';
-import { afterAll, expect, inject, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
 import { type HostOptions, launchBrowser, startHost } from './start-host';
 
+// One for all of a worker's tests. It ends with the worker, when its pipe closes.
 let browser;
-afterAll(async () => (await browser)?.close());
 
 /** Runs the released plugin in a stand-in for Obsidian until the test ends. An uncaught error fails the test. */
 export async function openHost(options: HostOptions) {

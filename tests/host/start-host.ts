@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import * as os from 'node:os';
-import { delimiter, extname, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { WebSocketServer } from 'ws';
+import { BROWSERS, findBrowser } from '../../scripts/support/browser.mjs';
 import { nodeBridge } from './bridge';
 import { watchVault } from './watch-vault';
 import { wire } from './wire';
@@ -26,7 +27,6 @@ export interface HostOptions {
   viewport?: { width: number; height: number } | null;
 }
 
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.json': 'application/json' };
 const FILES = ['/host.js', '/host.css', '/main.js', '/styles.css', '/manifest.json'];
 const PAGE = `<!doctype html><meta charset="utf-8"><title>Reins test host</title><link rel="icon" href="data:,">
@@ -34,10 +34,7 @@ const PAGE = `<!doctype html><meta charset="utf-8"><title>Reins test host</title
 <body><script src="host.js"></script>`;
 
 export function launchBrowser({ headless = true } = {}) {
-  const folders = process.env.PATH!.split(delimiter);
-  const executablePath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name))).find(
-    existsSync,
-  );
+  const executablePath = findBrowser({ headless });
   if (!executablePath) throw new Error(`None of ${BROWSERS.join(', ')} is on the PATH. Install Chromium.`);
   return chromium.launch({ executablePath, headless });
 }
