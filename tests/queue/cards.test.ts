@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Cards } from '../../src/jobs/queue/cards';
+import { restingOn } from '../../src/jobs/queue/dependencies';
 import { QueueState } from '../../src/state/queue-state';
 import { TaskGraph } from '../../src/vault/graph/task-graph';
 
@@ -27,6 +28,15 @@ const step = fc.record({
   status: fc.option(fc.constantFrom('todo', 'done', 'cancelled')),
   restsOn: fc.constantFrom({}, { 'gone.md': 'x' }, { 'gone.md': undefined }),
   hasHolder: fc.boolean(),
+});
+
+it('a dependent that has landed rests on its dependency, also before its note says so', () => {
+  const state = new QueueState();
+  const tasks = ['a', 'b', 'c'].map((id) => ({ id, path: `${id}.md`, status: 'todo', dependsOn: NEEDS[id] }));
+  const queued = { type: 'queued', run: 'b', task: 'b', kind: 'task', comments: [] };
+  for (const event of [queued, ...MOVES.verify('b', {}, []), ...MOVES.approve('b'), ...MOVES.land('b')])
+    state.apply({ ...event, at: 1 });
+  expect(restingOn(TaskGraph.of(tasks), 'a', (id) => state.latest(id))).toEqual(['b']);
 });
 
 it('an approved change waits for the one under it, also before the merge queue has looked at it', async () => {

@@ -4,6 +4,7 @@ import type { QueueState } from '../../state/queue-state';
 import { isOpen, isProven, isUnderWay } from '../../state/run-phases';
 import { TaskGraph } from '../../vault/graph/task-graph';
 import type { Vault } from '../../vault/vault';
+import { statusOf } from './status';
 
 /** The graph, with the notes of these tasks as they are now. */
 export async function graphNow(vault: Vault, ids: string[]): Promise<TaskGraph> {
@@ -39,7 +40,10 @@ export function restingOn(
   task: string,
   runOf: (id: string) => RunState | undefined,
 ): string[] {
-  return graph.allDependents(task).filter((id) => graph.get(id)?.status === 'done' || isOpen(runOf(id)));
+  return graph.allDependents(task).filter((id) => {
+    const [dependent, run] = [graph.get(id), runOf(id)];
+    return isOpen(run) || (dependent && statusOf(dependent, run) === 'done');
+  });
 }
 
 const hasLanded = (state: QueueState, task: string, patchId: string): boolean =>
