@@ -126,6 +126,7 @@ export function nodeModules(env, { platform, arch, pid, uptime }) {
     path,
     fs: {},
     net: { createServer },
+    buffer: { Buffer: { from: (base64) => Uint8Array.fromBase64(base64) } },
     zlib: {
       brotliDecompress: (bytes, done) => call('brotli', bytes).then((whole) => done(null, whole), done),
     },
