@@ -62,7 +62,7 @@ const DOING: Record<Activity['doing'], string> = {
   thinking: 'asking the model',
   tools: 'working:',
   gate: 'checking',
-  waiting: 'waiting:',
+  retrying: 'trying again:',
 };
 
 const about = (task: string, line: string): string => `${colour.bold(plainLine(task))}: ${line}`;

@@ -25,7 +25,7 @@ export interface Activity {
   round: number;
   step?: string;
   /** What it waits for: the first check, a model's reply, its tools, a gate, or the end of a back-off. */
-  doing: 'preparing' | 'thinking' | 'tools' | 'gate' | 'waiting';
+  doing: 'preparing' | 'thinking' | 'tools' | 'gate' | 'retrying';
   /** The gate's name, the calls in hand, or the fault being waited out. */
   detail: string;
   gates: GateResult[];

@@ -44,6 +44,10 @@ export type ToolCall = z.infer<typeof toolCallSchema>;
 export const toolResultSchema = z.object({ callId: z.string(), text: z.string(), failed: z.boolean() });
 export type ToolResult = z.infer<typeof toolResultSchema>;
 
+/** The results of the calls after and before a failed edit. Journals hold these words, so they cannot change. */
+export const SKIPPED = 'Skipped.';
+export const UNDONE = 'Undone: a later edit in this reply failed.';
+
 export const turnSchema = z.object({
   text: z.string(),
   calls: z.array(toolCallSchema),

@@ -6,8 +6,9 @@ export const asAsked = (question: string): string => asSentence(`${ASKS}${questi
 
 export const withAnswer = (asked: string, answer: string): string => `${asked}${ANSWER}${answer}`;
 
-/** A comment without the question that it answers. */
-export function ownWords(comment: string): string {
+/** The user's own words in a comment, and the question that they answer, if any. */
+export function partsOf(comment: string): { asked?: string; words: string } {
   const at = comment.startsWith(ASKS) ? comment.indexOf(ANSWER) : -1;
-  return at < 0 ? comment : comment.slice(at + ANSWER.length);
+  if (at < 0) return { words: comment };
+  return { asked: comment.slice(ASKS.length, at), words: comment.slice(at + ANSWER.length) };
 }

@@ -1,3 +1,4 @@
+import { partsOf } from '../domain/question';
 import { clip } from '../domain/text';
 import { dayOf } from '../system/clock';
 import { failedGates, firstFinding } from './log/rounds';
@@ -8,6 +9,12 @@ import { link, logPath, noteOf } from './note';
 import { changedFiles, relatedSection, taskLink } from './related';
 import type { Story } from './story';
 
+function commentLine(comment: string): string {
+  const { asked, words } = partsOf(comment);
+  const said = `You said: ${sentence(clip(words, 500))}`;
+  return asked ? `The model asked: ${sentence(clip(asked, 300))} ${said}` : said;
+}
+
 function changesOfCourse({ record: { rounds }, run }: Story): string {
   const repairs = rounds.flatMap((round, index) => {
     if (round.judged?.passed !== false) return [];
@@ -15,7 +22,7 @@ function changesOfCourse({ record: { rounds }, run }: Story): string {
     const which = round.round === 0 ? 'Earlier work' : `Round ${round.round}`;
     return `${which} failed ${failedGates(round)}: ${firstFinding(round)}${then ? ` → ${sentence(clip(then, 300))}` : ''}`;
   });
-  return list([...run.comments.map((comment) => `You said: ${sentence(clip(comment, 500))}`), ...repairs]);
+  return list([...run.comments.map(commentLine), ...repairs]);
 }
 
 /** What a landed task leaves for later tasks and readers. It is made from the journal, with no request. */

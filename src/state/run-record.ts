@@ -98,7 +98,7 @@ function nextActivity(record: RunRecord, event: RunEvent): Partial<Activity> {
     case 'reply':
       return { doing: 'tools', detail: record.inHand ?? '' };
     case 'model-failed':
-      return { doing: 'waiting', detail: event.message };
+      return { doing: 'retrying', detail: event.message };
     case 'submitted':
       return { gates: [] };
     case 'gate-started':

@@ -57,7 +57,7 @@ export const common = translated(
       thinking: 'Thinking',
       tools: 'Working',
       gate: 'Checking',
-      waiting: 'Waiting',
+      retrying: 'Trying again',
     } satisfies Record<Activity['doing'], string>,
     action: {
       run: 'Run',
@@ -124,7 +124,7 @@ export const common = translated(
     decisionStatus: { proposed: '提议中', accepted: '已采纳', superseded: '已被取代', rejected: '已否决' },
     priority: { high: '高', medium: '中', low: '低' },
     verdict: { pass: '通过', fail: '未通过', hold: '待确认', skipped: '已跳过', error: '无法运行' },
-    doing: { preparing: '准备中', thinking: '思考中', tools: '执行中', gate: '检查中', waiting: '等待中' },
+    doing: { preparing: '准备中', thinking: '思考中', tools: '执行中', gate: '检查中', retrying: '重试中' },
     action: {
       run: '运行',
       stop: '停止',

@@ -85,4 +85,7 @@ it('gives a later conversation an answer with its question', async () => {
   expect((await project.retry('add', 'Down.')).status).toBe('needs_human');
   await project.retry('add');
   expect(project.server.requests[2].opening).toContain('Round up or down?\nThe answer: Down.');
+  expect(project.logs().join('')).toMatch(
+    /The model asked\n> Round up or down\?\n\n> \[!quote\] You said\n> Down\./,
+  );
 });

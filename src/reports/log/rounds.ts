@@ -1,5 +1,6 @@
 import { shortCommit } from '../../domain/change';
 import { describeFinding, type Finding } from '../../domain/finding';
+import { partsOf } from '../../domain/question';
 import { clip } from '../../domain/text';
 import type { Round } from '../../state/run-record';
 import { blocks, callout, fenced, list, section, table } from '../markup/blocks';
@@ -39,11 +40,19 @@ function roundBlock(round: Round): string {
   );
 }
 
+function commentBlock(comment: string): string {
+  const { asked, words } = partsOf(comment);
+  return blocks(
+    asked && callout('quote', 'The model asked', prose(asked)),
+    callout('quote', 'You said', prose(words)),
+  );
+}
+
 export function roundsSection({ record: { rounds, failures }, run }: Story): string {
   const faults = list(failures.map(({ kind, message }) => `${code(kind)} ${text(clip(message, 300))}`));
   return section(
     '## Rounds',
-    ...run.comments.map((comment) => callout('quote', 'You said', prose(comment))),
+    ...run.comments.map(commentBlock),
     ...rounds.map(roundBlock),
     faults && callout('warning-', `Requests that failed, and used up no round: ${failures.length}`, faults),
   );

@@ -1,13 +1,10 @@
-import type { ToolCall, ToolResult, Turn } from '../../domain/model';
+import { SKIPPED, type ToolCall, type ToolResult, type Turn, UNDONE } from '../../domain/model';
 import type { Step } from '../../domain/project';
 import { permissionsOf } from '../../gates/permissions';
 import { stepRefusal } from '../flows/step-scope';
 import type { Run } from '../run';
-import { SKIPPED } from './conversation';
 import { TOOL_SPECS, WORK_TOOLS } from './tools/catalog';
 import { Refusal, type ToolContext } from './tools/tool';
-
-const UNDONE = 'Undone: a later edit in this reply failed.';
 
 /** The summary of a `submit`, or the question of an `ask`. */
 export function closingText(call: ToolCall | undefined): string | undefined {

@@ -1,4 +1,4 @@
-import type { Message, ToolCall, ToolResult, Turn } from '../../domain/model';
+import { type Message, SKIPPED, type ToolCall, type ToolResult, type Turn } from '../../domain/model';
 import type { RunEvent } from '../../domain/run-events';
 import { countTokens } from '../../domain/tokens';
 import { tokensOfOrder } from '../../domain/work-order';
@@ -20,8 +20,6 @@ export interface Conversation {
   /** The provider's count at the last reply, plus an estimate of what came since. */
   tokens: number;
 }
-
-export const SKIPPED = 'Skipped.';
 
 function answer(conversation: Conversation, text: string): void {
   const { move, messages } = conversation;

@@ -1,8 +1,8 @@
-import type { ToolCall } from '../../domain/model';
+import { SKIPPED, type ToolCall } from '../../domain/model';
 import type { RunEvent } from '../../domain/run-events';
 import { asSentence } from '../../domain/text';
 import { Halted } from '../endings';
-import { sinceLastReply, SKIPPED } from './conversation';
+import { sinceLastReply } from './conversation';
 import { OUT_OF_BOUNDS } from './tools/tool';
 
 const NEXT = 'Retry it with a hint, or try a stronger model.';

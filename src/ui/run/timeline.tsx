@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { ownWords } from '../../domain/question';
+import { partsOf } from '../../domain/question';
 import type { RunEvent } from '../../domain/run-events';
 import type { RunState } from '../../domain/run-state';
 import { tokensOfOrder } from '../../domain/work-order';
@@ -99,7 +99,7 @@ function EntryView({ entry }: { entry: Entry }): VNode {
         <Moment icon="user" tone="info">
           <p class="reins-speech is-yours">
             <span class="reins-unseen">{text.you}: </span>
-            {ownWords(entry.text)}
+            {partsOf(entry.text).words}
           </p>
           {!entry.sent && <p class="reins-muted">{text.unsent}</p>}
         </Moment>

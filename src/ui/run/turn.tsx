@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ToolCall, ToolResult } from '../../domain/model';
+import { SKIPPED, type ToolCall, type ToolResult, UNDONE } from '../../domain/model';
 import { clip } from '../../domain/text';
 import { describeCall } from '../../state/run-record';
 import { useStrings, useUpdates } from '../hooks';
@@ -37,8 +37,8 @@ function argumentsOf({ input }: ToolCall): string {
 /** The calls around a failed edit have no effect either. */
 function fateOf(result: ToolResult | undefined): 'failed' | 'undone' | 'skipped' | undefined {
   if (result?.failed) return 'failed';
-  if (result?.text === 'Skipped.') return 'skipped';
-  return result?.text.startsWith('Undone: ') ? 'undone' : undefined;
+  if (result?.text === SKIPPED) return 'skipped';
+  return result?.text === UNDONE ? 'undone' : undefined;
 }
 
 function Call({ call, result }: { call: ToolCall; result?: ToolResult }): VNode {
