@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { viteAssets } from './scripts/build/assets.mjs';
 
@@ -16,7 +17,8 @@ const project = (name, test) => ({
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // Tests also wait, for timers and the disk.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       project('engine', {
         include: ['tests/**/*.test.ts'],

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { expect, inject, onTestFinished } from 'vitest';
-import { makeProject, type ProjectOptions } from './project';
+import { inject, onTestFinished } from 'vitest';
+import { engineOn, makeProject, type ProjectOptions } from './project';
 import { scratch } from './scratch';
 
 /** Where the command runs, and its whole environment. A project from `makeProject` is one. */
@@ -35,10 +35,12 @@ export function reins(place: Place, ...args: string[]) {
   return ended;
 }
 
-/** `makeProject`, and then `reins trust`. */
+/** `makeProject`, trusted in this process, which is quicker than starting the command. */
 export async function trustedProject(options?: ProjectOptions) {
   const project = await makeProject(options);
-  expect(await reins(project, 'trust')).toMatchObject({ code: 0, stderr: '' });
+  const engine = await engineOn(project);
+  await engine.trust(await engine.missingGrants());
+  await engine.close();
   return project;
 }
 
