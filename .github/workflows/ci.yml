@@ -27,3 +27,4 @@ jobs:
       - name: Let bubblewrap create namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - run: npx prettier --check .

@@ -36,7 +36,8 @@ const PAGE = `<!doctype html><meta charset="utf-8"><title>Reins test host</title
 export function launchBrowser({ headless = true } = {}) {
   const executablePath = findBrowser({ headless });
   if (!executablePath) throw new Error(`None of ${BROWSERS.join(', ')} is on the PATH. Install Chromium.`);
-  return chromium.launch({ executablePath, headless });
+  // Every call to Node passes through the network service, and a process of its own costs each one more hop.
+  return chromium.launch({ executablePath, headless, args: ['--enable-features=NetworkServiceInProcess2'] });
 }
 
 async function serve(build: string) {

@@ -23,7 +23,8 @@ export const BAD_ADD = 'export const add = (a, b) => a * b;\n';
 export const FIX_ADD = reply(write('src/add.js', GOOD_ADD), submit('Made add add.'));
 
 export const task = (keys = {}, body = '# Fix add\n\nMake `add` add.') => noteText(keys, body);
-export const ADD_TASK = task({ verify_cmd: 'node --test test/add.test.js', allowed_files: ['src/add.js'] });
+// With `--test`, each check would start Node twice.
+export const ADD_TASK = task({ verify_cmd: 'node test/add.test.js', allowed_files: ['src/add.js'] });
 
 /** A task that is done once `NAME.txt` exists, and the script that does every such task. */
 export const fileTask = (name: string, keys = {}) =>
