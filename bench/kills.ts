@@ -1,5 +1,5 @@
 // Kills at random moments, and again during recovery: node bench/run.mjs kills [KILLS]
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { killTrial } from '../tests/support/kill-trial';
 import { buildCommand, scratchFolder } from './support/scratch';
 
@@ -13,7 +13,7 @@ const kill = fc.oneof(
   fc.record({ ms: fc.integer({ min: 100, max: 900 }) }),
 );
 let [kills, trials, failures] = [0, 0, 0];
-for (const plan of fc.sample(fc.array(fc.noBias(kill), { minLength: 5, maxLength: 5 }), {
+for (const plan of await fc.sample(fc.array(fc.noBias(kill), { minLength: 5, maxLength: 5 }), {
   seed: 1,
   numRuns: WANTED,
 })) {

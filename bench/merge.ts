@@ -2,7 +2,7 @@
 // Eight verified changes wait while the branch moves, so that each has a one-in-ten chance of no longer passing.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { ProjectPlaces } from '../src/state/places';
 import { withLock } from '../src/system/lock';
 import { createFile, fileTask } from './support/file-tasks';
@@ -25,7 +25,7 @@ function regressionRuns(home: string) {
 
 // Exactly a tenth of all changes are bad; the seed decides which.
 const count = BATCHES * IDS.length;
-const [bad] = fc.sample(
+const [bad] = await fc.sample(
   fc.shuffledSubarray([...Array(count).keys()], { minLength: count / 10, maxLength: count / 10 }),
   { seed: 1, numRuns: 1 },
 );

@@ -12,17 +12,13 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        node: [20, 22, 24]
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 26
           cache: npm
       - name: Let bubblewrap create namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0

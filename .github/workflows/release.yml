@@ -18,7 +18,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - name: The tag is the version
         run: test "$GITHUB_REF_NAME" = "$(jq -r .version manifest.json)"
       - name: Let bubblewrap create namespaces

@@ -3,7 +3,7 @@ import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { root } from '../support/root.mjs';
 import { esbuildAssets } from './assets.mjs';
-import { withoutDebugLog, withoutMatterEngines, withoutOtherAnthropicApis } from './plugin-libraries.mjs';
+import { UNUSED_APIS, withoutDebugLog, withoutMatterEngines } from './plugin-libraries.mjs';
 
 /** A chunk made of a CommonJS package has none of its names, which types and unbundled tests do not show. */
 function refuseLateCommonJs({ inputs }) {
@@ -27,10 +27,10 @@ export async function bundleForNode(entryPoints, outdir) {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    target: 'node20',
+    target: 'node26',
     minify: true,
     metafile: true,
-    plugins: [withoutMatterEngines, withoutDebugLog, withoutOtherAnthropicApis, esbuildAssets],
+    plugins: [withoutMatterEngines, withoutDebugLog, ...UNUSED_APIS, esbuildAssets],
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: {
       js: "import { createRequire as reinsRequire } from 'node:module'; const require = reinsRequire(import.meta.url);",

@@ -39,29 +39,31 @@ export const treeSitter = {
 /** The worker holds the only copy of the parsers and their grammars. */
 const withoutParsers = loader(
   'no-parsers',
-  /\.wasm$|[\\/](web-tree-sitter|@babel[\\/]parser)[\\/].*\.c?js$/,
-  () => 'throw new Error("The plugin parses code only in its worker."); module.exports = {};',
+  /\.wasm$|[\\/](web-tree-sitter|@babel[\\/]parser)[\\/].*\.js$/,
+  () => `throw new Error("The plugin parses code only in its worker.");
+    export const parse = null, Parser = null, Language = null;
+    export default null;`,
 );
 
-/** Empties the named classes of a package, so that all that only they use drops out of the bundle. */
-const hollow = (name, filter, classes) =>
+/** Leaves of a module only its classes, empty, and what it passes on. So all that it imports drops out of the bundle. */
+const hollow = (name, filter) =>
   loader(name, filter, async (path) =>
-    (await readFile(path, 'utf8'))
-      .replace(new RegExp(`^export var (${classes}) = [^]*?^\\}\\)\\(\\);`, 'm'), 'export class $1 {}')
-      .replace(new RegExp(`^export class (${classes}) [^]*`, 'm'), 'export class $1 {}'),
+    ((await readFile(path, 'utf8')).match(/^export ((class|var|const) \w+|(\{[^}]*\}|\*) from .*)/gm) ?? [])
+      .map((line) => line.replace(/^export (?:class|var|const) (\w+)/, 'export class $1 {}'))
+      .join('\n'),
   );
 
 /** Each SDK's client builds all its APIs up front. Reins calls only `create`, on messages, responses and chat. */
-export const withoutOtherAnthropicApis = hollow(
-  'messages-only',
-  /@anthropic-ai[\\/]sdk[\\/](resources[\\/].*|lib[\\/]MessageStream)\.mjs$/,
-  'Beta|Organization|Files|Skills|UserProfiles|Batches|MessageStream',
-);
-const withoutOtherOpenAiApis = hollow(
-  'responses-and-chat-only',
-  /[\\/]openai[\\/](resources[\\/](admin|audio|beta|containers|conversations|evals|fine-tuning|realtime|skills|uploads|vector-stores|webhooks)[\\/].*|lib[\\/].*(Runner|Stream))\.mjs$/,
-  '\\w+',
-);
+export const UNUSED_APIS = [
+  hollow(
+    'messages-only',
+    /@anthropic-ai[\\/]sdk[\\/](resources[\\/]((beta|organization|skills)[\\/].*|files|messages[\\/]batches)|lib[\\/]MessageStream)\.mjs$/,
+  ),
+  hollow(
+    'responses-and-chat-only',
+    /[\\/]openai[\\/](resources[\\/](admin|audio|beta|containers|conversations|evals|fine-tuning|live|realtime|safety|skills|uploads|vector-stores|webhooks)[\\/].*|lib[\\/].*(Runner|Stream))\.mjs$/,
+  ),
+];
 
 /** A dynamic import keeps all that a module exports, and the SDKs' indexes export far more than their clients. */
 const clientsOnly = {
@@ -96,8 +98,7 @@ export const TRIMS = [
   withoutParsers,
   withoutMatterEngines,
   withoutDebugLog,
-  withoutOtherAnthropicApis,
-  withoutOtherOpenAiApis,
+  ...UNUSED_APIS,
   clientsOnly,
   withoutWriters,
   withoutEntityVetting,

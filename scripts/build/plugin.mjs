@@ -9,7 +9,7 @@ import { TRIMS, treeSitter } from './plugin-libraries.mjs';
 /** Obsidian Sync carries no file over 5 MB. */
 const MAX_BYTES = 3_000_000;
 /** A method that is only named `eval` is no call of it. */
-const RUNS_TEXT = /(?<![\w$.])(eval\((?![\w$,]*\)\{)|new Function\b)/;
+const RUNS_TEXT = /(?<![\w$.])(eval\((?![\w$,=]*\)\{)|new Function\b)/;
 
 async function bundle(entry, { plugins, ...options }) {
   const { outputFiles, metafile } = await build({
@@ -20,7 +20,8 @@ async function bundle(entry, { plugins, ...options }) {
     metafile: true,
     minify: true,
     platform: 'browser',
-    target: 'es2022',
+    // As tsconfig.json, which says why.
+    target: 'es2024',
     charset: 'utf8',
     external: ['obsidian', 'node:*', ...builtinModules],
     supported: { 'dynamic-import': false },

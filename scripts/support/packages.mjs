@@ -14,7 +14,10 @@ function manifestIn(...folder) {
 /** Installs the project's packages on a fresh clone, or after a pull that changed them. It imports none. */
 export function ensurePackages() {
   const wanted = Object.entries(manifestIn().devDependencies);
-  if (wanted.every(([name, version]) => manifestIn('node_modules', name)?.version === version)) return;
+  // An alias reads `npm:name@version`.
+  const isThere = ([name, version]) =>
+    manifestIn('node_modules', name)?.version === version.split('@').at(-1);
+  if (wanted.every(isThere)) return;
   console.error('Installing packages…');
   const { status } = spawnSync(INSTALL, { cwd: root, stdio: ['ignore', 2, 2], shell: true });
   if (status !== 0) process.exit(status ?? 1);

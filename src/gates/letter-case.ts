@@ -1,4 +1,3 @@
-import { groupBy } from '../domain/collections';
 import { cleanPath, fileName, folderPath, matcherOf } from '../domain/paths';
 import type { Problem } from '../domain/problem';
 import type { Rule } from '../domain/project';
@@ -42,7 +41,7 @@ function twinFinder({ layout }: SourceTree): (pattern: string) => string | undef
     const whole = cleanPath(pattern);
     for (let start = whole; start !== '.'; start = folderPath(start)) {
       if (layout.has(start) || layout.folders.has(start)) return undefined;
-      byName ??= groupBy([...layout.paths, ...layout.folders], (path) => fold(fileName(path)));
+      byName ??= Map.groupBy([...layout.paths, ...layout.folders], (path) => fold(fileName(path)));
       const alike = byName.get(fold(fileName(start))) ?? [];
       if (alike.some(matcherOf([start]))) return undefined;
       const matches = matcherOf([fold(start)]);
@@ -58,7 +57,7 @@ export function miscasedPaths(tree: SourceTree, guards: Guards, tasks: Scope[] =
   const entries = entriesOf(guards, tasks);
   if (entries.length === 0) return [];
   const twinOf = twinFinder(tree);
-  const spellings = groupBy(entries, ({ path, pattern }) => `${path}\n${fold(cleanPath(pattern))}`);
+  const spellings = Map.groupBy(entries, ({ path, pattern }) => `${path}\n${fold(cleanPath(pattern))}`);
   return [...spellings.values()].flatMap((alike): Problem[] => {
     const [twin, ...others] = alike.map(({ pattern }) => twinOf(pattern));
     if (!twin || others.includes(undefined)) return [];

@@ -1,4 +1,3 @@
-import { groupBy } from '../domain/collections';
 import { addSpend, NO_SPEND, type Spend, tokensOf } from '../domain/model';
 import type { Expense, RunState } from '../domain/run-state';
 import { dayOf } from '../system/clock';
@@ -53,7 +52,7 @@ function totalOf(expenses: Expense[]): UsageTotal {
 }
 
 function breakdown(expenses: Expense[], nameOf: (expense: Expense) => string): UsageRow[] {
-  return [...groupBy(expenses, nameOf)]
+  return [...Map.groupBy(expenses, nameOf)]
     .map(([name, group]) => ({ name, ...totalOf(group) }))
     .sort((a, b) => b.cost - a.cost || b.tokens - a.tokens);
 }
@@ -79,11 +78,11 @@ function costlyAmong(alike: RunState[]): CostlyRun[] {
 
 /** A run's like are the others of its flow that began with the same model. */
 function costlyRuns(expenses: Expense[], runs: RunState[]): CostlyRun[] {
-  const requests = groupBy(expenses, ({ run }) => run);
+  const requests = Map.groupBy(expenses, ({ run }) => run);
   const paid = runs.filter(
     ({ id, spend, phase }) => requests.has(id) && tokensOf(spend) > 0 && phase !== 'working',
   );
-  const groups = groupBy(
+  const groups = Map.groupBy(
     paid,
     ({ id, proof }) => `${proof?.flow ?? 'implement'} ${requests.get(id)?.[0]?.model}`,
   );
@@ -102,7 +101,7 @@ function roundsOf(runs: RunState[]): Pick<UsageReport, 'rounds' | 'firstRoundRat
   const gaveUp = own.filter(
     ({ proof, halt }) => !proof && (halt?.cause === 'rounds' || halt?.cause === 'stuck'),
   );
-  const rounds = [...groupBy(passed, (count) => count)].map(([count, { length }]) => ({
+  const rounds = [...Map.groupBy(passed, (count) => count)].map(([count, { length }]) => ({
     rounds: count,
     runs: length,
   }));

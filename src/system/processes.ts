@@ -1,4 +1,4 @@
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import process from 'node:process';
 import { toText } from '../domain/text';
 import { after, onAbort } from './clock';

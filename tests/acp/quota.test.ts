@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { quotaWait } from '../../src/run/acp/quota';
 
@@ -23,7 +23,7 @@ test('any other fault is no quota', () => {
   expect(quotaWait('Internal error: connection reset after 3s', NOW)).toBeUndefined();
 });
 
-test('whatever follows a limit, the wait is a real span of at most eight days', () => {
+test('whatever follows a limit, the wait is a real span of at most eight days', async () => {
   const word = fc.constantFrom(
     'in',
     'after',
@@ -35,7 +35,7 @@ test('whatever follows a limit, the wait is a real span of at most eight days', 
     '|0000000000',
     '7 days',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       const wait = quotaWait(`quota ${words.join(' ')}`, NOW)!;
       return wait > 0 && wait <= 8 * 24 * 60 * MINUTE;

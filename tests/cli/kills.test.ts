@@ -1,9 +1,12 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, inject, it } from 'vitest';
 import { killTrial } from '../support/kill-trial';
 
 const MORE_THAN_ANY_RUN = 200;
-const SECOND_KILLS = fc.sample(fc.integer({ min: 1, max: 12 }), { seed: 3, numRuns: MORE_THAN_ANY_RUN });
+const SECOND_KILLS = await fc.sample(fc.integer({ min: 1, max: 12 }), {
+  seed: 3,
+  numRuns: MORE_THAN_ANY_RUN,
+});
 
 it.concurrent.each([
   ['odd', 1],

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cycleThrough, type ImportGraph, tanglesOf } from '../../src/repo/code/import-graph';
 import { findDuplicates, originalOf } from '../../src/repo/code/similarity';
@@ -17,9 +17,9 @@ function reach(graph: ImportGraph, from: string) {
   return reached;
 }
 
-test('a tangle holds just the units that reach one another, and its cycles follow real imports', () => {
+test('a tangle holds just the units that reach one another, and its cycles follow real imports', async () => {
   const graphs = fc.array(fc.array(fc.nat(7), { maxLength: 3 }), { minLength: 8, maxLength: 8 }).map(graphOf);
-  fc.assert(
+  await fc.assert(
     fc.property(graphs, (graph) => {
       const tangles = tanglesOf(graph);
       for (const [from, edges] of graph) {
@@ -45,7 +45,7 @@ test('a ring of 20,000 files is one tangle', () => {
 test('the indexed search finds the duplicates that comparing every pair finds', async () => {
   const runs = Array.from({ length: 24 }, (_, at) => at);
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(fc.subarray(runs, { minLength: 14 }), { minLength: 5, maxLength: 20 }),
       async (fingerprints) => {
         const all = fingerprints.map((fingerprint, at) => ({

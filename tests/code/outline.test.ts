@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LONGEST_SOURCE, outlineOf } from '../../src/repo/code/parse';
 
@@ -130,7 +130,7 @@ test('gives nothing for another language, or past the limit', async () => {
 
 test('damaged code still gives plain data, with ranges inside the file', async () => {
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.constantFrom(...SAMPLES),
       fc.nat(300),
       fc.nat(40),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findSecrets, hasMask, isSecretFile, maskerOf } from '../../src/domain/secrets';
 
@@ -48,13 +48,13 @@ test('masks a known value in each of its spellings, but not a short one', () => 
   expect(masked).toMatch(/^(\[[\w ]+\]) "\1" \1 true$/);
 });
 
-test('masking twice changes nothing more', () => {
+test('masking twice changes nothing more', async () => {
   const mask = maskerOf(['secret', 'hidden by', 'hunter22']);
   const piece = fc.oneof(
     fc.string(),
     fc.constantFrom('secret', 'hunter22', ...SECRETS.map(([, text]) => text)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const once = mask(pieces.join(' '));
       expect(mask(once)).toBe(once);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Excerpt } from '../../src/context/code/excerpt';
 import { mentionsIn } from '../../src/context/code/mentions';
@@ -117,7 +117,7 @@ describe('a large file', () => {
     expect(opening).toContain('src/big.js\nsrc/money.js (deleted)');
   });
 
-  it('can always be put together again from what is shown and what its marks leave out', () => {
+  it('can always be put together again from what is shown and what its marks leave out', async () => {
     const line = fc.stringMatching(/^[ \t]{0,4}[a-z {}(:]{0,50}$/);
     const ranges = fc.array(fc.tuple(fc.nat(40), fc.nat(5)), { maxLength: 5 });
     const property = fc.property(fc.array(line, { minLength: 1, maxLength: 40 }), ranges, (lines, chosen) => {
@@ -129,7 +129,7 @@ describe('a large file', () => {
         .replace(/\[… lines (\d+)-(\d+)\]/g, (_, from, to) => lines.slice(from - 1, +to).join('\n'));
       expect(restored).toBe(lines.join('\n'));
     });
-    fc.assert(property, { seed: 1, numRuns: 200 });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });
 

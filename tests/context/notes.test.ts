@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NoteSearch } from '../../src/vault/search/note-search';
 import { TextIndex } from '../../src/vault/search/text-index';
@@ -101,7 +101,7 @@ describe('memory', () => {
     expect(await find('llama')).toEqual(['manual/a.md']);
   });
 
-  it('answers after any edits as a fresh index would', () => {
+  it('answers after any edits as a fresh index would', async () => {
     const words = fc.array(fc.constantFrom('alpaca', 'llama', 'camel', '骆驼'), { maxLength: 20 });
     const edits = fc.array(fc.tuple(fc.nat(9), fc.option(words)), { maxLength: 40, size: 'max' });
     const answers = (steps: Iterable<[number, string[] | null]>) => {
@@ -116,7 +116,7 @@ describe('memory', () => {
     const property = fc.property(edits, (steps) => {
       expect(answers(steps)).toEqual(answers(new Map(steps)));
     });
-    fc.assert(property, { seed: 1, numRuns: 100 });
+    await fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
   it('does not index a large vault for a first task that names its files', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { replaceText } from '../../src/run/agent/edits/replace-text';
 import { rewriteFile } from '../../src/run/agent/edits/rewrite-file';
@@ -14,9 +14,9 @@ const numbered = (rows) => rows.map(([text, end], n) => `<${n}>${text}${end}`);
 const lf = (text: string) => text.replaceAll('\r\n', '\n');
 const shown = (edited) => edited.refusal ?? Buffer.from(edited.bytes).toString();
 
-test('whatever bytes surround a match stay as they are', () => {
+test('whatever bytes surround a match stay as they are', async () => {
   const noise = fc.uint8Array({ min: 1, maxLength: 30 }).map((bytes) => Buffer.from(bytes));
-  check(
+  await check(
     fc.property(noise, noise, (before, after) => {
       fc.pre(before[0] < 0xfe);
       const around = (text) => Buffer.concat([before, Buffer.from(text), after]);
@@ -27,8 +27,8 @@ test('whatever bytes surround a match stay as they are', () => {
   );
 });
 
-test('a change to one line, quoted with any context, changes only that line', () => {
-  check(
+test('a change to one line, quoted with any context, changes only that line', async () => {
+  await check(
     fc.property(bom, lines, fc.nat(), fc.nat(3), (mark, rows, pick, margin) => {
       const all = numbered(rows);
       const at = pick % all.length;
@@ -41,9 +41,9 @@ test('a change to one line, quoted with any context, changes only that line', ()
   );
 });
 
-test('an exact edit applies if and only if its match is unique', () => {
+test('an exact edit applies if and only if its match is unique', async () => {
   const text = textOf('a', 'b', '\n', '中');
-  check(
+  await check(
     fc.property(text, fc.nat(), fc.nat(4), text, ending, (file, pick, length, next, end) => {
       const old = file.slice(pick % (file.length || 1)).slice(0, length + 1);
       fc.pre(old !== next && file.includes('\n'));
@@ -55,9 +55,9 @@ test('an exact edit applies if and only if its match is unique', () => {
   );
 });
 
-test('any input gives bytes or a refusal that names the file', () => {
+test('any input gives bytes or a refusal that names the file', async () => {
   const text = textOf('a', 'bc', ' ', '\t', '\n', '\r', '\uFEFF', '\uD83D', '// ...');
-  check(
+  await check(
     fc.property(text, text, text, (file, old, next) => {
       for (const edited of [
         replaceText('x.c', Buffer.from(file), old, next),

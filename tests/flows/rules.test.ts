@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { outlineOf } from '../../src/repo/code/parse';
 import { faultsIn, spread, withFault } from '../../src/run/flows/checks/faults';
@@ -28,10 +28,10 @@ describe('a step’s output', () => {
     ['#12 is **open**', '#12 is **open**'],
   ])('%j is read as %j', (raw, clean) => expect(normalise(raw)).toBe(clean));
 
-  it('never leaves a code block open for what follows', () => {
+  it('never leaves a code block open for what follows', async () => {
     const line = fc.constantFrom('```', '```js', '~~~', '````', '# a', 'text', '');
     const after = (lines: string[]) => normalise(`start\n${normalise(lines.join('\n'))}\n# next`);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(line), (lines) => after(lines).endsWith('### next')),
       { seed: 7 },
     );
@@ -71,8 +71,8 @@ describe('seeded faults', () => {
       expect((await outlineOf(path, withFault(text, fault)))!.syntaxErrors).toEqual([]);
   });
 
-  it('are at most as many as asked for', () => {
-    fc.assert(
+  it('are at most as many as asked for', async () => {
+    await fc.assert(
       fc.property(fc.nat(200), (count) => spread(Array(count).fill(0), 8).length === Math.min(count, 8)),
       { seed: 7 },
     );

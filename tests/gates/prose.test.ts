@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UserError } from '../../src/domain/errors';
 import { readAnswer } from '../../src/gates/prose/answer';
@@ -85,13 +85,13 @@ test('rules that cannot be judged never pass', async () => {
   await expect(judge({ ...ruled, ask })).rejects.toThrow('The budget is spent.');
 });
 
-test('an answer with a yes in place of a verdict never clears the rules', () => {
+test('an answer with a yes in place of a verdict never clears the rules', async () => {
   const line = fc.tuple(
     fc.constantFrom('', '1 ', '2 ', '3. '),
     fc.constantFrom('no', 'yes', 'maybe'),
     fc.constantFrom('', ' a.js:1', '.'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 3 }), (lines) => {
       const cleared = readAnswer(lines.map((parts) => parts.join('')).join('\n'), 2)?.length === 0;
       return !cleared || lines.every(([, verdict]) => verdict === 'no');

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { maskerOf } from '../../src/domain/secrets';
 import { permissionsOf } from '../../src/gates/permissions';
@@ -65,9 +65,9 @@ describe('a banned command', () => {
     );
   });
 
-  test('quoted words come back as they were', () => {
+  test('quoted words come back as they were', async () => {
     const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.string()), (words) => {
         expect(commandsIn(['echo', ...words.map(quote)].join(' ')).at(-1)).toEqual(['echo', ...words]);
       }),

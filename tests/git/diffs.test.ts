@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toText } from '../../src/domain/text';
 import { Repository } from '../../src/repo/git/repository';
@@ -72,7 +72,7 @@ describe('diffs', () => {
     );
     const treeOf = (text: string[]) =>
       repo.withFiles(empty, [file('f', text.map((line) => `${line}\n`).join(''))]);
-    const property = fc.asyncProperty(lines, lines, async (before, after) => {
+    const property = fc.property(lines, lines, async (before, after) => {
       const [diff] = await repo.diff(await treeOf(before), await treeOf(after));
       const all = diff?.hunks.flat() ?? [];
       const rebuilt = before.filter(

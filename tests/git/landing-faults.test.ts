@@ -10,7 +10,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { messageOf } from '../../src/domain/errors';
 import { land } from '../../src/repo/git/landing/land';
@@ -81,7 +81,7 @@ describe('a killed landing', () => {
     const [fresh, program] = [checkouts(), landingProgram()];
     const steps = await stepsOf(fresh());
     expect(steps).toContainEqual(expect.stringMatching(/^rename \S+\/repo\/a /));
-    const recoveryKills = fc.sample(fc.noBias(fc.integer({ min: 1, max: 20 })), {
+    const recoveryKills = await fc.sample(fc.noBias(fc.integer({ min: 1, max: 20 })), {
       seed: 7,
       numRuns: 2 * steps.length,
     });

@@ -8,7 +8,6 @@ export async function buildPage(outdir: string) {
     outdir,
     bundle: true,
     format: 'iife',
-    target: 'es2022',
     logLevel: 'error',
   });
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inOrder } from '../../src/jobs/import/backlog';
 import { readSpecKit } from '../../src/jobs/import/spec-kit';
@@ -99,7 +99,7 @@ test('full-width words and numbers are read, a title stays as typed, and an unkn
   expect(readSpecKit('- [ ] T1：［P］ 模型（用户），路由 ', 'f').items[0].title).toBe('模型（用户），路由');
 });
 
-test('whatever the ids and links, every task is kept and follows its dependencies', () => {
+test('whatever the ids and links, every task is kept and follows its dependencies', async () => {
   const id = fc.integer({ min: 1, max: 5 });
   const entry = {
     id,
@@ -117,7 +117,7 @@ test('whatever the ids and links, every task is kept and follows its dependencie
       expect(ids.slice(0, index)).toEqual(expect.arrayContaining(dependsOn)),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('importing again adds only what is new, and links follow an id that was taken', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plainRequest, readCalls, writeCall } from '../../src/models/plain-text';
 import { sendRequest } from '../../src/models/send';
@@ -74,7 +74,7 @@ test('the example in the prompt is well formed', () => {
   expect(calls.map(({ name }) => name)).toEqual(['edit', 'submit']);
 });
 
-test('any values can be written so that they read back the same', () => {
+test('any values can be written so that they read back the same', async () => {
   const pieces = [
     '</old>',
     '</content>',
@@ -95,7 +95,7 @@ test('any values can be written so that they read back the same', () => {
     fc.tuple(value, value).map((values) => write(...values)),
     fc.tuple(value, value, value).map((values) => edit(...values)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(call, { maxLength: 3 }), (calls) => {
       expect(readCalls(calls.map(writeCall).join('\nThen:\n'), TOOLS).calls).toMatchObject(calls);
     }),

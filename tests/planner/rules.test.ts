@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ancestorsOf, arranged, withTrivialJoined } from '../../src/jobs/planner/arrange';
 import { filesOf, readAnswer } from '../../src/jobs/planner/proposal';
@@ -76,7 +76,7 @@ test('two trivial tasks in a row become one, with both checks', () => {
   ]);
 });
 
-test('in any plan, tasks follow what they depend on, and two that share a file are ordered', () => {
+test('in any plan, tasks follow what they depend on, and two that share a file are ordered', async () => {
   const shape = fc.record({
     place: fc.nat(),
     needs: fc.subarray([0, 1, 2, 3, 4, 5]),
@@ -98,5 +98,8 @@ test('in any plan, tasks follow what they depend on, and two that share a file a
       expect(ancestorsOf(task, tasks)).toEqual(expect.arrayContaining(sharing));
     }
   };
-  fc.assert(fc.property(fc.array(shape, { minLength: 1, maxLength: 7 }), holds), { seed: 7, numRuns: 100 });
+  await fc.assert(fc.property(fc.array(shape, { minLength: 1, maxLength: 7 }), holds), {
+    seed: 7,
+    numRuns: 100,
+  });
 });

@@ -19,5 +19,5 @@ test.for([
 });
 
 test('names that only look like eval are allowed', () => {
-  expect(() => checkBundle('retrieval(1); engine.eval(2); class A{eval(a,b){}}')).not.toThrow();
+  expect(() => checkBundle('retrieval(1); engine.eval(2); class A{eval(a,b=null){}}')).not.toThrow();
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseEmbed } from '../../src/ui/board/embed-query';
 import { strings } from '../../src/ui/board/strings';
@@ -40,7 +40,7 @@ test.for([
   expect('problem' in parsed).toBe('problem' in query);
 });
 
-test('a completion only ever replaces the text just before the cursor', () => {
+test('a completion only ever replaces the text just before the cursor', async () => {
   const piece = fc.constantFrom(
     '---\n',
     '\n',
@@ -61,5 +61,5 @@ test('a completion only ever replaces the text just before the cursor', () => {
     const typed = gapAt(before)?.typed ?? '';
     return before.endsWith(typed) && !typed.includes('\n');
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Cards } from '../../src/jobs/queue/cards';
 import { restingOn } from '../../src/jobs/queue/dependencies';
@@ -60,7 +60,7 @@ it('an approved change waits for the one under it, also before the merge queue h
 });
 
 it('a board that is brought up to date equals one built anew', async () => {
-  const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 25 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 5, maxLength: 25 }), async (steps) => {
     const [state, cards] = [new QueueState(), new Cards()];
     const first = IDS.map((id) => ({ id, path: `${id}.md`, status: 'todo', dependsOn: NEEDS[id] }));
     let project = { tasks: first, settings: {}, problems: [], contracts: [], decisions: [] };

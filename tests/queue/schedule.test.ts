@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { matcherOf } from '../../src/domain/paths';
 import { PRIORITIES } from '../../src/domain/task';
@@ -51,8 +51,8 @@ const graphs = fc
   );
 
 describe('scopes', () => {
-  it('overlap whenever one file lies in both', () => {
-    fc.assert(
+  it('overlap whenever one file lies in both', async () => {
+    await fc.assert(
       fc.property(scope, scope, (a, b) => {
         const shared = a && b && PATHS.some((path) => matcherOf(a)(path) && matcherOf(b)(path));
         const [one, other] = [entry('a', { allowedFiles: a }), entry('b', { allowedFiles: b })];
@@ -78,10 +78,10 @@ describe('scopes', () => {
 describe('the scheduler', () => {
   it('finishes any graph within its limits, and leaves no slot idle that could be used', async () => {
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         graphs,
         fc.integer({ min: 1, max: 6 }),
-        fc.infiniteStream(fc.nat()),
+        fc.iterator(fc.nat(), { minLength: Infinity }),
         async (tasks, parallel, luck) => {
           const lengths = await TaskGraph.of(tasks).remainingPaths();
           const done = new Set();

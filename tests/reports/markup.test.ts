@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { asMeant, oneLine } from '../../src/domain/text';
 import { callout, fenced, list, table } from '../../src/reports/markup/blocks';
@@ -37,8 +37,8 @@ describe('foreign text', () => {
     for (const write of Object.values(WRITERS)) expect(activeParts(sealed(write(raw)))).toEqual([]);
   });
 
-  it.each(Object.entries(WRITERS))('does nothing as %s, and leaves what follows alone', (_, write) => {
-    holds((raw) => {
+  it.each(Object.entries(WRITERS))('does nothing as %s, and leaves what follows alone', async (_, write) => {
+    await holds((raw) => {
       const note = sealed(`${write(raw)}\n\n## End`);
       expect(activeParts(note)).toEqual([]);
       expect(nodesOf(note)[0].children.at(-1)).toMatchObject({
@@ -49,8 +49,8 @@ describe('foreign text', () => {
     });
   });
 
-  it.each([text, code])('reads the same in a line, a list and a table', (write) => {
-    holds((raw) => {
+  it.each([text, code])('reads the same in a line, a list and a table', async (write) => {
+    await holds((raw) => {
       const [line, expected] = [write(raw), oneLine(printable(raw))];
       expect(shown(line)).toBe(expected);
       expect(typesIn(line).filter((type) => !/^(root|paragraph|text|inlineCode)$/.test(type))).toEqual([]);
@@ -59,16 +59,16 @@ describe('foreign text', () => {
     });
   });
 
-  it('stays inside a callout', () => {
-    holds((raw) => {
+  it('stays inside a callout', async () => {
+    await holds((raw) => {
       const note = sealed(callout('quote', 'Said', prose(raw), fenced(raw)));
       expect(nodesOf(note)[0].children).toHaveLength(1);
       expect(activeParts(note.replace('[!quote]', ''))).toEqual([]);
     });
   });
 
-  it('keeps a code block whole', () => {
-    holds((raw) => {
+  it('keeps a code block whole', async () => {
+    await holds((raw) => {
       expect(shown(sealed(fenced(raw)))).toBe(printable(raw).trimEnd());
     });
   });
@@ -105,8 +105,8 @@ describe('text that a model will be sent', () => {
     expect(asMeant(note)).toBe(raw);
   });
 
-  it('reads the same and does nothing', () => {
-    holds((raw) => {
+  it('reads the same and does nothing', async () => {
+    await holds((raw) => {
       const note = reversible(prose(raw));
       expect(activeParts(note)).toEqual([]);
       expect(shown(note)).toBe(shown(sealed(prose(raw))));

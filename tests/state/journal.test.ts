@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
 import { Journal } from '../../src/state/journal';
@@ -18,7 +18,7 @@ describe('a journal', () => {
   it('keeps every whole event when it is cut at any byte, and can be written again', async () => {
     const folder = scratch();
     let count = 0;
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.array(fc.string({ unit: 'binary' }), { minLength: 1, maxLength: 4 }),
       fc.nat(),
       async (texts, cut) => {

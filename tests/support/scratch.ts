@@ -77,7 +77,6 @@ export const until = (condition: () => unknown) => vi.waitUntil(condition, { tim
 
 /** A promise that the test resolves when it chooses. */
 export function latch() {
-  let open!: () => void;
-  const opened = new Promise<void>((resolve) => (open = resolve));
+  const { promise: opened, resolve: open } = Promise.withResolvers<void>();
   return { open, opened };
 }

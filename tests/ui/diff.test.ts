@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { visible } from '../../src/ui/format';
 import { rowsOf } from '../../src/ui/review/rows';
@@ -26,16 +26,16 @@ test.for([
   expect([marked(removed, added), marked(added, removed)]).toEqual(expected);
 });
 
-test('marking words never changes a line', () => {
+test('marking words never changes a line', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '(', '中', '😀', '\r'), maxLength: 30 });
   const property = fc.property(text, text, (before, after) => {
     const pieces = piecesOf({ kind: 'added', text: after }, { kind: 'removed', text: before });
     expect(pieces.map(({ text }) => text).join('')).toBe(after);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test('both layouts show every line, in order', () => {
+test('both layouts show every line, in order', async () => {
   const hunk = fc.array(fc.record({ kind: fc.constantFrom('same', 'added', 'removed'), text: fc.string() }));
   const property = fc.property(fc.array(hunk), (hunks) => {
     const lines = hunks.flat();
@@ -47,5 +47,5 @@ test('both layouts show every line, in order', () => {
     expect(side(true, 0)).toEqual(lines.filter(({ kind }) => kind !== 'added'));
     expect(side(true, 1)).toEqual(lines.filter(({ kind }) => kind !== 'removed'));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

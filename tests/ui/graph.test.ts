@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withColourGroups } from '../../src/ui/graph/colour-groups';
 import { failingSteps } from '../../src/ui/graph/failing-steps';
@@ -22,7 +22,7 @@ function graphOf(dependencies: number[][], done: number[] = []) {
 
 test('any graph, with cycles or loose tasks, gets a picture in which no nodes overlap', async () => {
   const graphs = fc.array(fc.array(fc.nat(9), { maxLength: 3 }), { minLength: 1, maxLength: 10 });
-  const property = fc.asyncProperty(graphs, async (dependencies) => {
+  const property = fc.property(graphs, async (dependencies) => {
     const { places, lines, width, height } = layOut(overviewOf(await graphOf(dependencies), []));
     const all = [...places.values()];
     expect(all).toHaveLength(dependencies.length);

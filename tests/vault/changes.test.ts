@@ -1,6 +1,6 @@
 import { renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { blockingReader } from '../../src/system/blocking-files';
 import { diskStore } from '../../src/vault/disk-store';
@@ -54,7 +54,7 @@ test('after any edits, a project is as a fresh scan finds it', async () => {
     fc.option(fc.constantFrom(...keys), { freq: 6 }),
     fc.constantFrom('', '[[m]]', '## step'),
   );
-  const property = fc.asyncProperty(fc.array(edit, { minLength: 15, maxLength: 15 }), async (edits) => {
+  const property = fc.property(fc.array(edit, { minLength: 15, maxLength: 15 }), async (edits) => {
     const { root, vault } = await open({});
     for (const [index, [path, keys, body]] of edits.entries()) {
       if (keys === null) rmSync(join(root, `${path}.md`), { force: true });

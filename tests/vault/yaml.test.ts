@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { toText } from '../../src/domain/text';
@@ -18,7 +18,7 @@ const MARKS = [...'"\'[]{},:#-&*!|>%@`?~\\.\t\u00a0\u0085\u2028', '', ' ', ': ',
 const WORDS = ['a', 'b', 'c d', '007', 'é', '中', 'x/y.z'];
 const scalar = fc.oneof(textFrom(WORDS, 2), textFrom([...WORDS, ...WORDS, ...WORDS, ...MARKS], 4));
 
-test('the flat reader gives what the full one gives, or leaves the text to it', () => {
+test('the flat reader gives what the full one gives, or leaves the text to it', async () => {
   const value = fc.oneof(
     scalar,
     fc.tuple(fc.constantFrom('"', "'"), scalar).map(([quote, text]) => quote + text + quote),
@@ -35,18 +35,18 @@ test('the flat reader gives what the full one gives, or leaves the text to it', 
     taken++;
     expect(fields).toEqual(readFull(lines.join(''), 2));
   });
-  fc.assert(property, { seed: 1, numRuns: 5000 });
+  await fc.assert(property, { seed: 1, numRuns: 5000 });
   expect(taken).toBeGreaterThan(500);
 });
 
-test('any text that is written reads back the same', () => {
+test('any text that is written reads back the same', async () => {
   const property = fc.property(fc.oneof(scalar, fc.string({ unit: 'binary' })), (text) => {
     expect(parse(`a: ${yamlOf(text)}\nb: ${yamlOf([text])}`)).toEqual({ a: text, b: [text] });
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('a status edit changes that word, and keeps every other byte', () => {
+test('a status edit changes that word, and keeps every other byte', async () => {
   // Each character stands for one byte: UTF-8, then Latin-1 and GBK.
   const foreign = textFrom(
     ['a', ' b', '\xc3\xa9', '\xf0\x9f\x99\x82', '\xef\xbf\xbd', '\xe9', '\xd6\xd0'],
@@ -97,7 +97,7 @@ test('a status edit changes that word, and keeps every other byte', () => {
     );
     expect(parseTask('a.md', toText(edited)).task.values.status).toBe('done');
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('no text makes a parser throw', async () => {
@@ -117,7 +117,7 @@ test('no text makes a parser throw', async () => {
     'check',
     'depends_on',
   ];
-  const property = fc.asyncProperty(textFrom(pieces, 12), textFrom(pieces, 12), async (keys, body) => {
+  const property = fc.property(textFrom(pieces, 12), textFrom(pieces, 12), async (keys, body) => {
     const text = `---\n${keys}\n---\n${body}`;
     const parsed = [
       parseTask('a.md', text).task,

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../src/domain/errors';
@@ -208,7 +208,7 @@ describe('declaring for pip', () => {
     expect(addToRequirements('Six==1\nsixty', 'six==2')).toBe('six==2\nsixty\n');
   });
 
-  it('adds to any layout of pyproject.toml, and changes nothing else', () => {
+  it('adds to any layout of pyproject.toml, and changes nothing else', async () => {
     const items = fc.subarray(['"a[x]>=1"', '\'b; python_version < "3"\'', '"six==1"']);
     const list = fc
       .tuple(items, fc.constantFrom('', '\n  ', ' # "six" ]\n  '))
@@ -221,6 +221,6 @@ describe('declaring for pip', () => {
       expect(after.project.dependencies.toSorted()).toEqual([...kept, 'six==2']);
       expect(after.tool).toEqual(before.tool);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });

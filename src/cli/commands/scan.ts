@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { UserError } from '../../domain/errors';
 import { plural } from '../../domain/text';
 import type { Engine } from '../../engine/engine';
@@ -30,7 +29,7 @@ function findingText({ id, title, details, places }: ScanFinding): string {
 }
 
 function scanText({ findings, skipped, dismissed, report }: OpenScan): string {
-  const sections = [...groupBy(findings, ({ kind }) => kind)].map(([kind, own]) =>
+  const sections = [...Map.groupBy(findings, ({ kind }) => kind)].map(([kind, own]) =>
     [colour.bold(HEADINGS[kind]), ...firstLines(own, MOST_FINDINGS, findingText)].join('\n  '),
   );
   const summary = [

@@ -1,6 +1,5 @@
 import { extname } from 'pathe';
 import type { TreeEntry } from '../../domain/change';
-import { groupBy } from '../../domain/collections';
 import { cleanPath, isTestPath, matcherOf, type PathMatcher } from '../../domain/paths';
 import { isOwnFile, targetsOf } from '../../repo/code/source-tree';
 import { termsOf } from '../../vault/search/terms';
@@ -214,7 +213,7 @@ function addExampleRecords(roll: Roll, { brief }: Assembly): void {
   for (const pattern of brief.task.allowedFiles ?? []) {
     const files = roll.filesOf(pattern);
     if (files.some((path) => isCode(path) || roll.concerns.has(path))) continue;
-    const [usual = []] = [...groupBy(files, (path) => extname(path)).values()].sort(
+    const [usual = []] = [...Map.groupBy(files, (path) => extname(path)).values()].sort(
       (a, b) => b.length - a.length,
     );
     const example = usual.findLast((path) => !/readme/i.test(path));

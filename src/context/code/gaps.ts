@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { clip, plural } from '../../domain/text';
 import type { CodeSymbol, LineRange } from '../../repo/code/outline';
 import { holds, type SourceFile } from './source-file';
@@ -75,7 +74,7 @@ export class GapLabels {
         .filter((one) => holds(one, gap.line - 1) && holds(one, gap.line))
         .map(({ name }) => name),
     );
-    const byOwner = groupBy(symbols, ({ parent }) => (parent && !around.has(parent) ? parent : ''));
+    const byOwner = Map.groupBy(symbols, ({ parent }) => (parent && !around.has(parent) ? parent : ''));
     return [...byOwner].flatMap(([owner, own]) => {
       const labels = [...new Set(own.map((symbol) => this.labelOf(symbol)))];
       return owner ? `${owner} { ${labels.join('; ')} }` : labels.filter((label) => !byOwner.has(label));

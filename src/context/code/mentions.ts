@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { cleanPath, fileName } from '../../domain/paths';
 
 const PATH = /(?<![\w./\\@$+[\]()-])[\p{L}\p{N}_./\\@$+[\]()-]+(?::(\d+))?/gu;
@@ -17,7 +16,7 @@ export function mentionsIn(text: string, paths: Iterable<string>): Map<string, n
     .map(([word, line]) => ({ readings: readingsOf(word.replace(/:\d+$/, '')), line }));
   const names = new Set(typed.flatMap(({ readings }) => readings.map(fileName)));
   const mentions = new Map<string, number[]>();
-  const byName = groupBy(
+  const byName = Map.groupBy(
     names.size > 0 ? [...paths].filter((path) => names.has(fileName(path))) : [],
     fileName,
   );

@@ -1,5 +1,4 @@
 import { extname } from 'pathe';
-import { groupBy } from '../../domain/collections';
 import { cleanPath, fileName, folderPath, isGlob, isTestPath, isWithin, matcherOf } from '../../domain/paths';
 import type { Assembly } from '../assembly';
 
@@ -19,7 +18,7 @@ function usualExtension(paths: string[], folder: string): string {
   const near = paths.filter((path) => isWithin(path, folder));
   if (near.length === 0 && folder !== '.') return usualExtension(paths, folderPath(folder));
   return (
-    [...groupBy(near, (path) => extname(path))].sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? ''
+    [...Map.groupBy(near, (path) => extname(path))].sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? ''
   );
 }
 

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import type { CodeSymbol, FileOutline } from '../../repo/code/outline';
 import { targetsOf } from '../../repo/code/source-tree';
 import { termsOf } from '../../vault/search/terms';
@@ -113,7 +112,7 @@ export async function addSignatures(assembly: Assembly, shown: Shown[]): Promise
     const named = outline.symbols.filter(
       ({ name, exported, parent }) => exported && !parent && names.has(name),
     );
-    const declared = [...groupBy(named, ({ name }) => name).values()].flatMap((overloads) =>
+    const declared = [...Map.groupBy(named, ({ name }) => name).values()].flatMap((overloads) =>
       overloads.slice(0, 2),
     );
     const symbols = withMembers(outline, declared, used).filter(

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import type { Finding } from '../../domain/finding';
 import { cleanPath, isTestPath, matcherOf, type PathMatcher } from '../../domain/paths';
 import type { Contract } from '../../domain/project';
@@ -32,7 +31,10 @@ function surfaceBreaches(
   actual: PlacedExport[],
   home: string,
 ): Breach[] {
-  const [wanted, found] = [groupBy(declared, ({ name }) => name), groupBy(actual, ({ name }) => name)];
+  const [wanted, found] = [
+    Map.groupBy(declared, ({ name }) => name),
+    Map.groupBy(actual, ({ name }) => name),
+  ];
   const hint = `See ${contract.path}.`;
   const unmet = declared.flatMap((entry): Breach[] => {
     const { name, signature: expected } = entry;

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import type { Finding } from '../../domain/finding';
 import { isTestPath } from '../../domain/paths';
 import { type Likeness, originalOf, type Placed } from '../../repo/code/similarity';
@@ -43,7 +42,7 @@ export const duplicatesGate: Gate = async (input) => {
     .filter(({ now, was }) => now.fingerprint && !was?.fingerprint)
     .map(({ now }) => now);
   const findings: Finding[] = [];
-  for (const [ecosystem, functions] of groupBy(added, ({ path }) => ecosystemOfFile(path))) {
+  for (const [ecosystem, functions] of Map.groupBy(added, ({ path }) => ecosystemOfFile(path))) {
     const tree = await input.code.tree(input.commit);
     const all = await reusableFunctions(tree, tree.pathsOf(ecosystem));
     findings.push(...copiesAmong(functions, all, percent).map(describeLikeness));

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { isTestPath } from '../../domain/paths';
 import { ANONYMOUS } from '../../repo/code/functions';
 import type { FileOutline } from '../../repo/code/outline';
@@ -54,7 +53,7 @@ export function lineagesOf(sources: ChangedSource[]): Lineage[] {
     }
   };
   for (const identityOf of IDENTITIES) {
-    const known = groupBy(unclaimed, identityOf);
+    const known = Map.groupBy(unclaimed, identityOf);
     known.delete(false);
     claim((now) => known.get(identityOf(now))?.shift());
   }

@@ -12,8 +12,7 @@ export class Allowance {
   async hold(wanted: number): Promise<{ tokens: number; release: (spent: number) => void }> {
     while (this.free < wanted && this.holds.size > 0) await Promise.race(this.holds);
     const tokens = Math.min(wanted, this.free);
-    let released = (): void => undefined;
-    const held = new Promise<void>((resolve) => (released = resolve));
+    const { promise: held, resolve: released } = Promise.withResolvers<void>();
     this.free -= tokens;
     this.holds.add(held);
     return {

@@ -1,5 +1,4 @@
 import { isAbsolute, normalize, relative } from 'pathe';
-import { groupBy } from '../../domain/collections';
 import { UserError } from '../../domain/errors';
 import { cleanPath, isWithin, matcherOf } from '../../domain/paths';
 import type { Decision, Project } from '../../domain/project';
@@ -54,7 +53,7 @@ async function fromCommits(repo: Repository, tip: string, path: string): Promise
         ]
       : [];
   });
-  return [...groupBy(commits, ({ id }) => id).values()].flatMap((own) => own.slice(0, 1));
+  return [...Map.groupBy(commits, ({ id }) => id).values()].flatMap((own) => own.slice(0, 1));
 }
 
 /** For history that has lost its trailers, as after a squash. */
@@ -100,7 +99,7 @@ export async function why(services: Services, typed: string): Promise<Why> {
     branchTip(services),
   ]);
   const changes = [...(await fromCommits(repo, tip, path)), ...fromNotes(knowledge, path)];
-  const found = [...groupBy([...changes, ...planned(project, path)], ({ id }) => id).values()].flatMap(
+  const found = [...Map.groupBy([...changes, ...planned(project, path)], ({ id }) => id).values()].flatMap(
     (own) => own.slice(0, 1),
   );
   const notes = new Map(project.tasks.map((task) => [task.id, task]));

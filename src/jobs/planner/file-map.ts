@@ -1,5 +1,4 @@
 import { basename, dirname } from 'pathe';
-import { groupBy } from '../../domain/collections';
 import { countTokens } from '../../domain/tokens';
 
 const MOST_NAMES = 40;
@@ -28,10 +27,10 @@ export function within(tokens: number, lines: string[]): string[] {
  * first, and the last are left out.
  */
 export function fileMap(paths: string[], tokens: number): string {
-  const folders = [...groupBy(paths, (path) => `${dirname(path)}/`)].sort(
+  const folders = [...Map.groupBy(paths, (path) => `${dirname(path)}/`)].sort(
     ([a], [b]) => Number(b === './') - Number(a === './'),
   );
-  const alike = [...groupBy(folders, ([, own]) => namesOf(own))].map(([names, group]) => ({
+  const alike = [...Map.groupBy(folders, ([, own]) => namesOf(own))].map(([names, group]) => ({
     names,
     group: group.map(([folder]) => folder),
   }));

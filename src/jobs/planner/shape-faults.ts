@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { cyclesOf } from '../../vault/graph/cycles';
 import { TaskGraph } from '../../vault/graph/task-graph';
 import type { Ground } from './ground';
@@ -13,7 +12,7 @@ export const named = (id: string, faults: Fault[]): string[] =>
 
 /** What must be sound before the tasks can be put in order. */
 export function graphFaults({ project, goal }: Ground, tasks: ProposedTask[]): string[] {
-  const byId = groupBy(tasks, ({ id }) => id);
+  const byId = Map.groupBy(tasks, ({ id }) => id);
   const graph = TaskGraph.of(project.tasks);
   const whole = goal.split?.task.id;
   const later = whole === undefined ? [] : [whole, ...graph.allDependents(whole)];

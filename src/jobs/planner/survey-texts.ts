@@ -1,5 +1,4 @@
 import { headed } from '../../context/instructions';
-import { groupBy } from '../../domain/collections';
 import { isObject, parseJson } from '../../domain/json';
 import type { CodeSymbol } from '../../repo/code/outline';
 import type { Goal, Ground } from './ground';
@@ -39,7 +38,7 @@ export function manifestDigest(path: string, text: string): string {
 /** Functions by their signatures, and types with the names of their methods, wherever the type is declared. */
 export function exportsIn(symbols: CodeSymbol[]): string[] {
   const exported = symbols.filter(({ exported, kind }) => exported && kind !== 'field');
-  const byOwner = groupBy(exported, ({ parent }) => parent ?? '');
+  const byOwner = Map.groupBy(exported, ({ parent }) => parent ?? '');
   return [...byOwner].flatMap(([owner, own]) =>
     owner
       ? `${owner} { ${[...new Set(own.map(({ name }) => name))].join('; ')} }`

@@ -1,6 +1,5 @@
 import { fileBlock } from '../../context/code/excerpt';
 import { activity, historyOf } from '../../context/code/history';
-import { groupBy } from '../../domain/collections';
 import type { AskModel } from '../../domain/model';
 import { clip, oneLine } from '../../domain/text';
 import { countTokens } from '../../domain/tokens';
@@ -61,7 +60,7 @@ export async function conventionFindings(
     const item = items[Number(number) - 1];
     return item && sample.get(path)?.[Number(line) - 1] ? { item, path, line: Number(line), why } : [];
   });
-  return [...groupBy(cited, ({ item }) => item)].map(([item, breaches]) =>
+  return [...Map.groupBy(cited, ({ item }) => item)].map(([item, breaches]) =>
     findingOf('convention', item, {
       title: `The code does not follow: ${clip(item, 160)}`,
       details: breaches.map(({ path, line, why }) => `${path}:${line}: ${clip(why, 200)}`),

@@ -1,5 +1,4 @@
 import { lengthOf } from '../../context/code/source-file';
-import { groupBy } from '../../domain/collections';
 import { reusableFunctions } from '../../gates/code/duplicates';
 import { findDuplicates, type Likeness, type Placed } from '../../repo/code/similarity';
 import { ecosystemOfFile } from '../../repo/code/source-tree';
@@ -29,7 +28,7 @@ const isWorthSharing = (likeness: Likeness): boolean =>
 
 /** A function inside a copy is reported with it. */
 function outermost(likenesses: Likeness[]): Likeness[] {
-  const byFile = groupBy(likenesses, ({ copy }) => copy.path);
+  const byFile = Map.groupBy(likenesses, ({ copy }) => copy.path);
   const holds = (outer: Placed, inner: Placed): boolean =>
     outer.line <= inner.line && inner.endLine <= outer.endLine && lengthOf(outer) > lengthOf(inner);
   return likenesses.filter(({ copy }) => !byFile.get(copy.path)?.some((other) => holds(other.copy, copy)));
@@ -39,7 +38,7 @@ function outermost(likenesses: Likeness[]): Likeness[] {
 function familiesOf(likenesses: Likeness[]): Map<Placed, Likeness[]> {
   const firsts = new Map<Placed, Placed>();
   for (const { copy, original } of likenesses) firsts.set(copy, firsts.get(original) ?? original);
-  return groupBy(likenesses, ({ copy, original }) => firsts.get(copy) ?? original);
+  return Map.groupBy(likenesses, ({ copy, original }) => firsts.get(copy) ?? original);
 }
 
 function findingFor(first: Placed, copies: Likeness[]): ScanFinding {
@@ -66,7 +65,7 @@ function findingFor(first: Placed, copies: Likeness[]): ScanFinding {
 /** Those that repeat the most lines come first. */
 export async function duplicateFindings({ tree, maintained, project }: Subject): Promise<ScanFinding[]> {
   const families: [Placed, Likeness[]][] = [];
-  for (const paths of groupBy(maintained, ecosystemOfFile).values()) {
+  for (const paths of Map.groupBy(maintained, ecosystemOfFile).values()) {
     const functions = await reusableFunctions(tree, paths);
     const likenesses = await findDuplicates(functions, project.settings.maxSimilarity);
     for (const family of familiesOf(outermost(likenesses).filter(isWorthSharing))) families.push(family);

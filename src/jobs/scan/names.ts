@@ -1,4 +1,4 @@
-import { addTo, groupBy } from '../../domain/collections';
+import { addTo } from '../../domain/collections';
 import { plural } from '../../domain/text';
 import type { FileOutline } from '../../repo/code/outline';
 import { ecosystemOfFile } from '../../repo/code/source-tree';
@@ -68,7 +68,7 @@ function namingsIn(path: string, { symbols, surface }: FileOutline): Naming[] {
 const filesOf = (namings: Naming[]): Set<string> => new Set(namings.map(({ path }) => path));
 
 function driftAmong(namings: Naming[]): ScanFinding[] {
-  const [usual, ...others] = [...groupBy(namings, ({ name }) => name).values()].sort(
+  const [usual, ...others] = [...Map.groupBy(namings, ({ name }) => name).values()].sort(
     (a, b) => b.length - a.length,
   );
   if (!usual || others.length === 0) return [];
@@ -101,7 +101,7 @@ function driftAmong(namings: Naming[]): ScanFinding[] {
 export async function nameFindings({ tree, maintained }: Subject): Promise<ScanFinding[]> {
   const pace = pacer();
   const findings: ScanFinding[] = [];
-  for (const paths of groupBy(maintained, ecosystemOfFile).values()) {
+  for (const paths of Map.groupBy(maintained, ecosystemOfFile).values()) {
     const byMeaning = new Map<string, Naming[]>();
     for (const [path, outline] of await tree.outlines(paths)) {
       for (const naming of outline.generated ? [] : namingsIn(path, outline))

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { plural } from '../../domain/text';
 import { blocks, callout, list, section } from '../../reports/markup/blocks';
 import { code, text } from '../../reports/markup/inline';
@@ -28,7 +27,7 @@ export function reportOf(store: NoteStore, { at, commit, findings, skipped }: Sc
     { date: dayOf(at), commit, findings: findings.length },
     findings.length > 0 ? `${plural(findings.length, 'finding')}. ${next}` : 'Nothing was found.',
     skipped.length > 0 && callout('warning', 'Not looked for', list(skipped.map(text))),
-    ...[...groupBy(findings, ({ kind }) => kind)].map(([kind, own]) =>
+    ...[...Map.groupBy(findings, ({ kind }) => kind)].map(([kind, own]) =>
       section(
         `## ${HEADINGS[kind]}`,
         ...firstLines(own, MOST_FINDINGS, (finding) => findingText(store, finding)),

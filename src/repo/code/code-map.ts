@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import type { Dependency } from './manifests/manifest';
 import type { FileOutline } from './outline';
 import type { Resolution } from './resolve/layout';
@@ -19,7 +18,7 @@ export class CodeMap {
   }
 
   importers(path: string): string[] {
-    this.importersByPath ??= groupBy(
+    this.importersByPath ??= Map.groupBy(
       [...this.outlines.keys()].flatMap((from) => this.imported(from).map((to) => ({ from, to }))),
       ({ to }) => to,
     );

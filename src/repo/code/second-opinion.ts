@@ -1,4 +1,3 @@
-// Babel is CommonJS, whose names a bundle keeps only for a static import. So this file is what loads late.
 import { parse, type ParseError, type ParserPlugin } from '@babel/parser';
 import type { SyntaxFault } from './outline';
 

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { pacer } from '../../system/pace';
 import type { CodeFunction } from './outline';
 
@@ -69,7 +68,7 @@ export async function findDuplicates(functions: Placed[], percent: number): Prom
   const found: Likeness[] = [];
   for (const copy of functions) {
     const runs = copy.fingerprint ?? [];
-    const rarest = [...groupBy(runs, (run) => counts.get(run) ?? 0)]
+    const rarest = [...Map.groupBy(runs, (run) => counts.get(run) ?? 0)]
       .sort(([a], [b]) => a - b)
       .flatMap(([, group]) => group)
       .slice(0, Math.floor(runs.length * (1 - percent / (200 - percent))) + 1)

@@ -90,8 +90,7 @@ export class Budget {
   }
 
   private track(request: string): Reservation['settle'] {
-    let done = (): void => undefined;
-    const pending = new Promise<void>((resolve) => (done = resolve));
+    const { promise: pending, resolve: done } = Promise.withResolvers<void>();
     this.inFlight.add(pending);
     return (spend) =>
       this.queue.append({ type: 'spent', request, spend }).finally(() => {

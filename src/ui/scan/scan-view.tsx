@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { groupBy } from '../../domain/collections';
 import type { Engine } from '../../engine/engine';
 import type { Kind, ScanFinding } from '../../jobs/scan/finding';
 import type { OpenScan } from '../../jobs/scan/last-scan';
@@ -51,7 +50,7 @@ function Findings({ scan, act }: Shown): VNode {
         </Banner>
       ))}
       {scan.findings.length === 0 && <Empty icon="circle-check" title={text.clean} />}
-      {[...groupBy(scan.findings, ({ kind }) => kind)].map(([kind, findings]) => (
+      {[...Map.groupBy(scan.findings, ({ kind }) => kind)].map(([kind, findings]) => (
         <Section key={kind} {...{ kind, findings, scan, act }} />
       ))}
     </div>

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/collections';
 import { addSpend, asKnown, NO_SPEND, type Spend, tokensOf } from '../../domain/model';
 import type { Expense } from '../../domain/run-state';
 import { dayOf } from '../../system/clock';
@@ -52,10 +51,10 @@ export function daysOf(
   by: 'model' | 'purpose',
   series: string[],
 ): Day[] {
-  const byDay = groupBy(expenses, ({ at }) => dayOf(at));
+  const byDay = Map.groupBy(expenses, ({ at }) => dayOf(at));
   return days.map((day) => {
     const own = byDay.get(day) ?? [];
-    const parts = groupBy(own, (expense) => series.indexOf(expense[by]));
+    const parts = Map.groupBy(own, (expense) => series.indexOf(expense[by]));
     return {
       day,
       total: totalOf(own),

@@ -1,4 +1,4 @@
-import { groupBy, sameData, sameList } from '../../domain/collections';
+import { sameData, sameList } from '../../domain/collections';
 import { cleanPath, isWithin } from '../../domain/paths';
 import type { Problem } from '../../domain/problem';
 import type { Status, Task, TaskEntry } from '../../domain/task';
@@ -164,7 +164,7 @@ export class TaskLinker {
 
   /** Backlog.md reads `task-7`, `BACK-007` and `7` as the same task. */
   private numbered(number: string): TaskName[] {
-    this.byNumber ??= groupBy(this.names, ({ id }) => backlogNumber(id) ?? '');
+    this.byNumber ??= Map.groupBy(this.names, ({ id }) => backlogNumber(id) ?? '');
     return this.byNumber.get(number) ?? [];
   }
 

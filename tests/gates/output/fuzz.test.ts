@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { findingSchema } from '../../../src/domain/finding';
 import { readCoverage } from '../../../src/gates/output/coverage';
@@ -13,7 +13,7 @@ const mixture = fc
   .array(fc.oneof(passage, passage, fc.string({ unit: 'binary' })))
   .map((parts) => parts.join('\n'));
 
-it('gives a sound report for any mixture of output', () => {
+it('gives a sound report for any mixture of output', async () => {
   const property = fc.property(mixture, fc.constantFrom(0, 1, 127), (output, code) => {
     const { findings, failures, complete } = readOutput(output, code);
     findingSchema.array().max(24).parse(findings);
@@ -21,12 +21,12 @@ it('gives a sound report for any mixture of output', () => {
     if (code !== 0) expect(findings.length).toBeGreaterThan(0);
     if (complete) expect(failures.length > 0).toBe(code !== 0);
   });
-  fc.assert(property, { seed: 4, numRuns: 300 });
+  await fc.assert(property, { seed: 4, numRuns: 300 });
 });
 
 it('never takes damaged XML for a whole report', async () => {
   const xml = captured('junit-node').output.trim();
-  const property = fc.asyncProperty(fc.nat(xml.length - 1), async (length) => {
+  const property = fc.property(fc.nat(xml.length - 1), async (length) => {
     expect((await readJUnit(xml.slice(0, length))).complete).toBe(false);
     expect(await readCoverage(xml.slice(0, length))).toBeUndefined();
   });

@@ -125,6 +125,7 @@ export function nodeModules(env, { platform, arch, pid, uptime }) {
     process,
     path,
     fs: {},
+    url: {},
     net: { createServer },
     buffer: { Buffer: { from: (base64) => Uint8Array.fromBase64(base64) } },
     zlib: {

@@ -1,5 +1,4 @@
 import type { Node } from 'web-tree-sitter';
-import { groupBy } from '../../../domain/collections';
 import type { Export } from '../outline';
 import { childOf, field, linesOf, partsOf, type Source, unquote } from '../source';
 import { type Declaration, exportOf, type Module, type Reader, symbolOf, topLevelNames } from './reader';
@@ -117,7 +116,7 @@ function read(source: Source): Module {
   const nodes = partsOf(source.root);
   const statements = nodes.map((node) => readStatement(source, node));
   const declarations = statements.flatMap((statement) => statement.declarations);
-  const byOwner = groupBy(declarations, ({ parent, name }) => parent ?? name);
+  const byOwner = Map.groupBy(declarations, ({ parent, name }) => parent ?? name);
   const origins = new Map(nodes.filter(({ type }) => type === 'import_statement').flatMap(originsOf));
   const bindings = new Map(
     statements.flatMap((statement) => statement.bindings).map((found) => [found.name, found]),

@@ -1,5 +1,4 @@
 import { dirname } from 'pathe';
-import { groupBy } from '../../../domain/collections';
 import { folderPath } from '../../../domain/paths';
 import type { Dependency, Ecosystem, Manifest } from '../manifests/manifest';
 import type { Import } from '../outline';
@@ -37,8 +36,8 @@ export class Layout {
     readonly manifests: Manifest[],
   ) {
     this.files = new Set(paths);
-    this.byFolder = groupBy(paths, folderPath);
-    this.manifestsByFolder = groupBy(manifests, ({ path }) => dirname(path));
+    this.byFolder = Map.groupBy(paths, folderPath);
+    this.manifestsByFolder = Map.groupBy(manifests, ({ path }) => dirname(path));
     this.folders = new Set([...this.byFolder.keys()].flatMap((folder) => [folder, ...foldersAbove(folder)]));
   }
 

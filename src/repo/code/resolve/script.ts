@@ -1,5 +1,4 @@
 import { dirname, join } from 'pathe';
-import { groupBy } from '../../../domain/collections';
 import type { Manifest } from '../manifests/manifest';
 import { foldersAbove, type Layout, PROVIDED, type Resolution, type Resolver } from './layout';
 import type { Aliases } from './tsconfig';
@@ -64,7 +63,7 @@ function entriesOf({ path, entries }: Manifest, subpath: string): string[] {
 }
 
 export function scriptResolver(layout: Layout, configs: Aliases[]): Resolver {
-  const configsByFolder = groupBy(configs, ({ folder }) => folder);
+  const configsByFolder = Map.groupBy(configs, ({ folder }) => folder);
   const workspaces = new Map(layout.manifestsOf('npm').map((manifest) => [manifest.name, manifest]));
 
   function find(targets: string[], names: string[]): Resolution | undefined {

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { Shelf } from '../../../context/shelf';
-import { groupBy } from '../../../domain/collections';
 import { UserError } from '../../../domain/errors';
 import { matcherOf } from '../../../domain/paths';
 import { clip } from '../../../domain/text';
@@ -25,7 +24,7 @@ export const searchTool = defineTool({
     const found = await repo.grep(tree, pattern, { signal: run.signal }).catch(refuseBadPattern);
     const matches = found.filter(({ path }) => wanted(path) && shelf.entries.has(path));
     const lines: string[] = [];
-    for (const [path, inFile] of groupBy(matches.slice(0, MOST_MATCHES), (match) => match.path)) {
+    for (const [path, inFile] of Map.groupBy(matches.slice(0, MOST_MATCHES), (match) => match.path)) {
       // One line of a private key is not known for one, so lines are taken from the masked file.
       const masked = (await shelf.text(path))?.split('\n');
       lines.push(
