@@ -10,6 +10,7 @@ import { Repository } from '../repo/git/repository';
 import { Workspaces } from '../repo/workspaces/workspaces';
 import type { ProjectAccess, Services } from '../run/services';
 import { repositoryFolder } from '../state/places';
+import { makePrivateFolder } from '../system/files';
 import { vaultFolder } from '../vault/scan/folders';
 import type { EngineOptions } from './engine';
 
@@ -24,6 +25,8 @@ export async function connect(
   const { mask } = credentials;
   const repo = await Repository.open(site.root, env);
   const repoFolder = repositoryFolder(places.home, repo.root);
+  // They hold the user's code, and logs that are not masked.
+  await Promise.all([places.folder, repoFolder].map(makePrivateFolder));
   const notePaths = notePathsOf(access, first, repo.root);
   // Workspaces act on settings, so they only ever see those that were admitted.
   let admitted = first;

@@ -172,6 +172,12 @@ export const move = (from: string, to: string): Promise<void> => fs.rename(from,
 
 export const setMode = (path: string, mode: number): Promise<void> => fs.chmod(path, mode & 0o7777);
 
+/** Keeps the machine's other users out, where the file system has modes. */
+export async function makePrivateFolder(path: string): Promise<void> {
+  await makeFolder(path);
+  await setMode(path, 0o700).catch(() => undefined);
+}
+
 /** Links are copied as they are, so that relative ones point into the copy. */
 export function copy(from: string, to: string): Promise<void> {
   return fs.cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
