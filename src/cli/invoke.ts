@@ -1,10 +1,18 @@
 import type { Command } from 'commander';
+import { join } from 'pathe';
 import { UserError } from '../domain/errors';
 import type { Engine } from '../engine/engine';
+import { processEnvironment, reinsHome } from '../system/machine';
 import { terminal } from '../system/terminal';
 import type { CommandSpec, Invocation } from './command';
 import { EXIT } from './exit-codes';
 import { printError, printResult } from './output';
+
+async function loadEngine(vault: string | undefined): Promise<Engine> {
+  // Node's own choice is the temporary folder, which others can write to.
+  terminal.keepCompiledCodeIn(join(reinsHome(processEnvironment()), 'compiled'));
+  return (await import('./project')).openProject(vault);
+}
 
 /** Runs one command, and prints its result. A signal closes the engine first, and a second one does not wait. */
 export async function invoke(spec: CommandSpec, command: Command): Promise<void> {
@@ -28,7 +36,7 @@ export async function invoke(spec: CommandSpec, command: Command): Promise<void>
     args: command.args,
     vault,
     json,
-    engine: () => (opened ??= import('./project').then(({ openProject }) => openProject(vault))),
+    engine: () => (opened ??= loadEngine(vault)),
     say: (line) => (json ? undefined : terminal.print(`${line}\n`)),
     reportAfterSignal: () => void (reportsAfterSignal = true),
   };

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
+import { enableCompileCache } from 'node:module';
 import { constants } from 'node:os';
 import process from 'node:process';
 import { fileURLToPath } from 'node:url';
@@ -26,6 +27,9 @@ export const terminal = {
   warn: (text: string): void => void process.stderr.write(text),
   exitWith: (code: number): void => void (process.exitCode = code),
   pathOf: (moduleUrl: string): string => normalize(fileURLToPath(moduleUrl)),
+
+  /** Later starts skip compiling what loads from here on. It never fails. */
+  keepCompiledCodeIn: (folder: string): void => void enableCompileCache(folder),
 
   /** `action` gets the exit code by which shells know that signal. */
   onSignal(action: (code: number) => void): void {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reins, trustedProject } from '../support/cli';
@@ -152,4 +152,15 @@ test('init creates the folder that --vault names, as the README has it', async (
   expect(read(repo, 'docs/reins/REINS.md')).toBe(
     '---\nformat: 1\nmodel: ollama/coder\n---\n# Conventions\n\nFollow the style of the code around your change.\n',
   );
+});
+
+test('the data folder keeps compiled code, and keeps other users from logs and journals', async () => {
+  const { vault, env } = await trustedProject();
+  const inHome = (folder: string) =>
+    readdirSync(join(env.REINS_HOME, folder)).map((name) => join(env.REINS_HOME, folder, name));
+  await reins({ vault, env: { ...env, NODE_COMPILE_CACHE: undefined } }, 'run', 'add');
+  expect(readdirSync(inHome('compiled')[0]).length).toBeGreaterThan(10);
+  expect([...inHome('projects'), ...inHome('repos')].map((path) => statSync(path).mode & 0o777)).toEqual([
+    0o700, 0o700,
+  ]);
 });

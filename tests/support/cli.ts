@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { inject, onTestFinished } from 'vitest';
+import { sharedCompiling } from './compiling';
 import { engineOn, makeProject, type ProjectOptions } from './project';
 import { scratch } from './scratch';
 
@@ -14,7 +15,10 @@ interface Place {
 
 /** Starts the built command, for a test that signals it or writes to it. It is killed when the test ends. */
 export function startReins({ vault, env }: Place, ...args: string[]) {
-  const child = spawn(process.execPath, [inject('cli'), ...args], { cwd: vault, env });
+  const child = spawn(process.execPath, [inject('cli'), ...args], {
+    cwd: vault,
+    env: { ...sharedCompiling(inject('cli')), ...env },
+  });
   onTestFinished(() => void child.kill('SIGKILL'));
   const printed = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const)

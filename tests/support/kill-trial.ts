@@ -12,6 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { reply, startScriptedModel, submit, write } from '../../scripts/support/scripted-model.mjs';
+import { sharedCompiling } from './compiling';
 
 /** Before the nth append to a journal or the nth change to any file, after some milliseconds, or by a full disk. */
 type Kill = { append: number } | { step: number } | { ms: number } | { full: number };
@@ -64,7 +65,7 @@ function start(cli: string, args: string[], env, kill?: Kill) {
     FULL_AT: kill?.full,
   };
   const options = {
-    env: { ...env, ...at },
+    env: { ...sharedCompiling(cli), ...env, ...at },
     timeout: kill && 'ms' in kill ? kill.ms : 100_000,
     killSignal: 'SIGKILL' as const,
   };
