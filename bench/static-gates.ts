@@ -55,10 +55,14 @@ const judge = async (index, round) => {
 };
 const flags = '--noEmit --strict --skipLibCheck --target es2022 --module preserve'.split(' ');
 const compile = () =>
-  spawnSync(process.execPath, [resolve('node_modules/typescript/bin/tsc'), ...flags, ...sourcesIn(folder)], {
-    cwd: folder,
-    stdio: 'ignore',
-  });
+  spawnSync(
+    process.execPath,
+    [resolve('node_modules/@typescript/native/bin/tsc'), ...flags, ...sourcesIn(folder)],
+    {
+      cwd: folder,
+      stdio: 'ignore',
+    },
+  );
 
 const rounds = [];
 for (let round = 0; round < ROUNDS; round++) rounds.push(await judge(code, round));

@@ -1,5 +1,5 @@
+import { dirname } from 'node:path';
 import { KEY } from '../../scripts/support/scripted-model.mjs';
-import { toolPath } from '../tokens/packages';
 import { writeAll } from './scratch';
 
 /** Sets up a home in which pi talks only to the scripted model, and gives the environment to run it in. */
@@ -10,7 +10,7 @@ export function piEnvironment(home: string, server) {
     '.pi/agent/settings.json': JSON.stringify({ enableAnalytics: false }),
   });
   return {
-    PATH: `${toolPath('node/bin')}:/usr/bin:/bin`,
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
     HOME: home,
     ANTHROPIC_API_KEY: KEY,
     PI_OFFLINE: '1',

@@ -17,7 +17,7 @@ export const SUBJECTS = {
   'ufo@1.6.1': { folder: 'dist', type: 'module' },
   'validator@13.15.15': { folder: 'lib', type: 'commonjs' },
 };
-const TOOLS = ['@earendil-works/pi-coding-agent@1.11.0', 'node@22', 'gpt-tokenizer@4.1.2'];
+const TOOLS = ['@earendil-works/pi-coding-agent@1.12.0', 'gpt-tokenizer@4.1.2'];
 
 const cache = join(tmpdir(), 'reins-bench-packages');
 

@@ -24,7 +24,7 @@ const SET_UP = `      - uses: actions/checkout@v4
           fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - name: Install the sandbox
         run: |
           sudo apt-get update
