@@ -3,7 +3,7 @@ import { fileInfo, listFolder, readText, remove, writeFile } from '../../system/
 import type { FileOutline } from './outline';
 
 /** Raise it whenever the same text would give another outline. */
-const VERSION = 6;
+const VERSION = 7;
 const CURRENT = `outlines-${VERSION}`;
 const KEPT_MS = 30 * 24 * 3_600_000;
 

@@ -1,6 +1,7 @@
 import { extname } from 'pathe';
 import type { Tree } from 'web-tree-sitter';
 import { functionsOf, treeHash } from './functions';
+import { bridge } from './gaps';
 import { parserFor } from './grammars';
 import { go } from './languages/go';
 import { python } from './languages/python';
@@ -40,7 +41,7 @@ async function parse(text: string, { grammar, gaps }: Reader): Promise<Tree | nu
   const parser = await parserFor(grammar);
   const tree = parser.parse(text);
   if (!tree?.rootNode.hasError) return tree;
-  const bridged = gaps.reduce((code, gap) => code.replace(gap, (found) => ' '.repeat(found.length)), text);
+  const bridged = bridge(text, gaps);
   if (bridged === text) return tree;
   tree.delete();
   return parser.parse(bridged);

@@ -1,4 +1,5 @@
 import { parse, type ParseError, type ParserPlugin } from '@babel/parser';
+import { bridge, IMPORT_ATTRIBUTES } from './gaps';
 import type { SyntaxFault } from './outline';
 
 const PROPOSALS: ParserPlugin[] = [
@@ -8,6 +9,11 @@ const PROPOSALS: ParserPlugin[] = [
   'sourcePhaseImports',
   'exportDefaultFrom',
 ];
+
+/** Some compilers take these: TypeScript 5 has `module A {}`. */
+const TOLERATED = /decorator|already been declared|must have a string name/i;
+/** Babel 7 takes these in JSX. TypeScript does not. */
+const LOOSE_JSX = /Did you mean `&|nested inside JSX/;
 
 const isParseError = (error: unknown): error is ParseError => error instanceof SyntaxError && 'loc' in error;
 
@@ -25,12 +31,16 @@ export function secondOpinion(
   let complaints: unknown[];
   try {
     const lenient = { allowReturnOutsideFunction: true, allowUndeclaredExports: true, errorRecovery: true };
-    complaints = parse(text, { ...lenient, sourceType: 'unambiguous', plugins }).errors ?? [];
+    // Babel has neither `assert { … }` nor TypeScript's `declare module '*.css' with { … }`.
+    const code = bridge(text, [IMPORT_ATTRIBUTES]);
+    complaints = parse(code, { ...lenient, sourceType: 'unambiguous', plugins }).errors ?? [];
   } catch (error) {
     complaints = [error];
   }
   return complaints
     .filter(isParseError)
-    .filter(({ message }) => !/decorator|already been declared/i.test(message))
+    .filter(
+      ({ message }) => !TOLERATED.test(message) && !(dialect.includes('flow') && LOOSE_JSX.test(message)),
+    )
     .map(({ message, loc }) => ({ line: loc.line, message: message.replace(/ \(\d+:\d+\)$/, '') }));
 }

@@ -8,6 +8,9 @@ export interface Token {
   kind: 'word' | 'literal' | 'sign';
 }
 
+/** A node, or text that a bridged gap left without one. */
+export type Span = Pick<Node, 'startIndex' | 'endIndex'>;
+
 const COMMENTS = ['comment', 'line_comment', 'block_comment'];
 const TOKEN = /([\p{L}_$][\p{L}\p{N}_$]*)|(\d\w*)|\S/gu;
 const LONGEST_SIGNATURE = 400;
@@ -81,8 +84,8 @@ export class Source {
     return low;
   }
 
-  tokensOf(node: Node): Token[] {
-    return this.tokens.slice(this.tokenAt(node.startIndex), this.tokenAt(node.endIndex));
+  tokensOf({ startIndex, endIndex }: Span): Token[] {
+    return this.tokens.slice(this.tokenAt(startIndex), this.tokenAt(endIndex));
   }
 
   /** The names that are read after `alias.`, below a node. None, if something else may also be called `alias`. */
@@ -101,7 +104,7 @@ export class Source {
   }
 
   /** The nodes' tokens, spelled the same whatever the spacing, quotes and separators. */
-  spell(...nodes: (Node | undefined)[]): string | undefined {
+  spell(...nodes: (Span | undefined)[]): string | undefined {
     const words = nodes
       .flatMap((node) => (node ? this.tokensOf(node) : []))
       .filter(({ text }) => text !== ',' && text !== ';')

@@ -26,12 +26,9 @@ function grammarFaults(root: Node): Fault[] {
 /** No new syntax will ever leave a bracket open, or look like a merge conflict. */
 function isBeyondDoubt({ tokens, code }: Source): boolean {
   const count = (bracket: string): number => tokens.filter(({ text }) => text === bracket).length;
-  return (
-    /^<{7} /m.test(code) ||
-    count('(') !== count(')') ||
-    count('[') !== count(']') ||
-    count('{') !== count('}')
-  );
+  const isOpen = count('(') !== count(')') || count('[') !== count(']') || count('{') !== count('}');
+  // A parser that lost its way also misses strings, whose brackets would then be counted.
+  return /^<{7} /m.test(code) || (isOpen && count('"') + count('`') === 0);
 }
 
 const DIALECTS: Partial<Record<Language, ParserPlugin[]>> = {

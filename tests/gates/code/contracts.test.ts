@@ -89,6 +89,11 @@ describe('Go', () => {
     ['another result', code.replace(', err error', ''), CHANGED],
     ['one more field', code.replace('m int', 'M int'), /T.M is exported/],
   ]);
+  const generic = 'package a\nfunc (t T) Map[U any](u U) U { return u }\n';
+  writings('a.go', 'go', 'func (t T) Map[U any](u U) U', [
+    ['a generic method', generic, PASS],
+    ['another constraint', generic.replace('any', 'comparable'), CHANGED],
+  ]);
 });
 
 describe('Rust', () => {

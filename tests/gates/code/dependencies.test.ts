@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { builtinModules } from 'node:module';
 import { describe, expect, test } from 'vitest';
 import { dependenciesGate } from '../../../src/gates/code/dependencies';
 import { importRulesGate } from '../../../src/gates/code/import-rules';
@@ -81,6 +83,29 @@ describe('imports', () => {
     ['a removed package in use', { ...TS, 'z.ts': "import 'zod';" }, npm({}), /^fail: z.ts:1/],
     ['a fault that was there', { 'c.ts': "import './gone';" }, { 'c.ts': "let a;\nimport './gone';" }, PASS],
     ['sound Python', PY, { 'm.py': 'import os, yaml\nfrom app import a\nfrom app.a import one' }, PASS],
+    ['an invented package, imported lazily', PY, { 'm.py': 'lazy import numpy' }, /^fail: .*numpy/],
+    [
+      'a name that is missing beside a lazy import',
+      { ...PY, 'app/a.py': 'lazy import os' },
+      { 'm.py': 'lazy from app.a import os, two' },
+      /^fail: [^|]*not export two[^|]*$/,
+    ],
+    [
+      'a module of the project’s that Python later gained',
+      { 'profiling.py': 'one = 1' },
+      { 'm.py': 'from profiling import two' },
+      /^fail: .*not export two/,
+    ],
+    [
+      'an alias from the folder of the extending tsconfig',
+      {
+        'base.json': '{"compilerOptions":{"paths":{"#a/*":["${configDir}/src/*"]}}}',
+        'web/tsconfig.json': '{"extends":"../base.json"}',
+        'web/src/a.ts': 'export const one = 1;',
+      },
+      { 'web/c.ts': "import { one } from '#a/a';" },
+      PASS,
+    ],
     ['an invented Python package', PY, { 'm.py': 'import numpy' }, /^fail: .*numpy/],
     ['an invented Python name', PY, { 'app/b.py': 'from .a import two' }, /^fail: .*not export two/],
     [
@@ -153,6 +178,15 @@ describe('imports', () => {
   ]);
 });
 
+test('knows every standard module of the installed Python and Node', async () => {
+  const script = 'import sys; print(*sys.stdlib_module_names, sep=", ")';
+  const change = {
+    'm.py': `import ${execFileSync('python3', ['-c', script], { encoding: 'utf8' })}`,
+    'm.js': builtinModules.map((name) => `import '${name}';`).join('\n'),
+  };
+  expect(await judge(dependenciesGate, {}, change)).toMatchObject({ verdict: 'pass', findings: [] });
+});
+
 describe('manifests', () => {
   const withMs = npm({ zod: '^4.0.0', ms: '^2.1.3' });
   table(dependenciesGate, [
@@ -187,6 +221,15 @@ describe('import rules', () => {
     ['a glob', {}, { 'a.ts': "export * from '@aws-sdk/client-s3';" }, /^fail/, bans('@aws-sdk/*')],
     ['a local folder', { 'src/old/x.ts': '' }, { 'src/a.ts': "import './old/x';" }, /^fail/, bans('src/old')],
     ['a Python name', {}, { 'a.py': 'from os import system' }, /^fail/, bans('os.system')],
+    ['a lazy import', {}, { 'a.py': 'lazy import banned' }, /^fail/, bans('banned')],
+    ['a deferred import', {}, { 'a.js': "import.defer('banned');" }, /^fail/, bans('banned')],
+    [
+      'a re-export with attributes',
+      {},
+      { 'a.ts': "export * from 'banned' with {};" },
+      /^fail/,
+      bans('banned'),
+    ],
     ['a crate without use', {}, { 'a.rs': 'fn f() { once_cell::go(); }' }, /^fail/, bans('once-cell')],
     ['outside its folder', {}, { 'a.ts': lodash }, PASS, bans('lodash', 'src/**')],
     [

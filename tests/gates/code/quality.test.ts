@@ -27,6 +27,7 @@ describe('cycles', () => {
       { 'p/b.py': 'import p.a' },
       /^advisory/,
     ],
+    ['a lazy import', { 'a.py': 'import b', 'b.py': '' }, { 'b.py': 'lazy import a' }, PASS],
     [
       'Go packages',
       { 'go.mod': 'module m', 'a/x.go': go('a', 'b'), 'b/x.go': 'package b' },

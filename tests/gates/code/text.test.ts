@@ -33,6 +33,22 @@ describe('syntax', () => {
       PASS,
     ],
     ['recent Go', {}, { 'a.go': 'package a\ntype S[T any] = []T\nvar p = new(1 + 2)\n' }, PASS],
+    [
+      'what older compilers take and Babel does not',
+      {},
+      {
+        'a.ts': `${gaps}\nmodule A {}\ndeclare module '*.css' with { type: 'css' } {}`,
+        'a.js': "import a from 'a' assert { type: 'json' };\n<a b={c, d}>A & B > C</a>;",
+      },
+      PASS,
+    ],
+    ['JSX that TypeScript refuses', {}, { 'a.tsx': '<a>A & B > C</a>;' }, /^fail: a.tsx:1/],
+    [
+      'unknown syntax before brackets in strings',
+      {},
+      { 'a.go': 'package a\ntype T enum[?] {}\nvar s = "a[[b]"\n' },
+      /^advisory: a.go/,
+    ],
     ['a fault that was there', { 'a.ts': 'const b = ;' }, { 'a.ts': 'let a;\nconst b = ;' }, PASS],
     ['a broken sample for a test', {}, { 'tests/fixtures/a.ts': '(', 'a.ts': '' }, PASS],
     ['a trailing comma in JSON', {}, { 'a.json': '{\n"a": 1,\n}' }, /^fail: a.json:3/],

@@ -1,13 +1,14 @@
 import type { Node } from 'web-tree-sitter';
+import { asName, brackets } from '../gaps';
 import type { Import, Parameter, Shape } from '../outline';
-import { childOf, field, linesOf, partsOf, type Source, unquote } from '../source';
+import { childOf, field, linesOf, partsOf, type Source, type Span, unquote } from '../source';
 import { type Declaration, describe, literalOf, type Module, type Reader, topLevelNames } from './reader';
 
 type Found = Omit<Declaration, 'exported'>;
 
 const isPublic = (name: string): boolean => /^\p{Lu}/u.test(name);
 
-const typeOf = (source: Source, node: Node | undefined): string | undefined =>
+const typeOf = (source: Source, node: Span | undefined): string | undefined =>
   source.spell(node)?.replaceAll('interface { }', 'any');
 
 const namesOf = (node: Node): string[] =>
@@ -30,15 +31,17 @@ function parametersOf(source: Source, list: Node | undefined): Parameter[] {
 }
 
 function functionShape(source: Source, node: Node): Shape {
+  const [name, list] = [field(node, 'name'), field(node, 'parameters')];
   const result = field(node, 'result');
   const results =
     result?.type === 'parameter_list'
       ? parametersOf(source, result).map(({ type }) => type)
       : [typeOf(source, result)];
   return {
-    parameters: parametersOf(source, field(node, 'parameters')),
+    parameters: parametersOf(source, list),
     type: results.join(', '),
-    traits: typeOf(source, field(node, 'type_parameters')),
+    // A method's type parameters have no node.
+    traits: name && list && typeOf(source, { startIndex: name.endIndex, endIndex: list.startIndex }),
   };
 }
 
@@ -124,6 +127,9 @@ function read(source: Source): Module {
   };
 }
 
+/** A type that cannot be read as a value, such as `[]int)` or `chan`. With `{` after it, `[]int` is a value. */
+const TYPE_LITERAL = String.raw`(?:\*|(?:map)?${brackets()})*(?:(?:<-)?chan|func|struct|interface)\b|\**(?:(?:map)?${brackets()}\**)+[\w.]+(?:${brackets()})?\)`;
+
 export const go: Reader = {
   grammar: 'go',
   literals: ['interpreted_string_literal', 'raw_string_literal', 'rune_literal'],
@@ -137,6 +143,11 @@ export const go: Reader = {
     '&&',
     '||',
   ],
-  gaps: [/\bnew(?=\()/g],
+  gaps: [
+    // The type parameters of a method.
+    new RegExp(String.raw`(?=\[)(?<=^func ?\([^()]{1,200}\) ?[\p{L}\p{N}_]{1,200})${brackets()}`, 'gmu'),
+    // The grammar takes only a type after `new`, and only a value after another name.
+    [new RegExp(String.raw`(?<!\.|func |\) )\bnew(?=\((?!${TYPE_LITERAL}))`, 'g'), asName],
+  ],
   read,
 };

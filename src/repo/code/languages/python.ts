@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { brackets } from '../gaps';
 import type { Export, Import } from '../outline';
 import { ancestorsOf, childOf, field, linesOf, partsOf, type Source, unquote } from '../source';
 import { declarationsOf } from './python-declarations';
@@ -26,6 +27,7 @@ function contextOf(node: Node): Pick<Import, 'lazy' | 'optional' | 'line' | 'end
 function importsOf(source: Source, statement: Node): Import[] {
   const from = field(statement, 'module_name')?.text;
   const context = contextOf(statement);
+  if (source.code.startsWith('lazy', statement.startIndex)) context.lazy = true;
   const parts = statement.childrenForFieldName('name').map((part) => {
     const name = (field(part, 'name') ?? part).text;
     const names = source.membersOf(field(part, 'alias')?.text ?? name, statement);
@@ -60,10 +62,10 @@ function topLevel(node: Node): Node[] {
   );
 }
 
-/** The names in `__all__`, if the module has one. */
-function listedNames(statements: Node[]): Set<string> | undefined {
+/** The names in a list such as `__all__`, if the module has one. */
+function listedNames(statements: Node[], list: string): Set<string> | undefined {
   const lists = statements.filter(
-    (node) => node.type === 'expression_statement' && node.text.startsWith('__all__'),
+    (node) => node.type === 'expression_statement' && node.text.startsWith(list),
   );
   if (lists.length === 0) return undefined;
   return new Set(lists.flatMap((node) => node.descendantsOfType('string')).map(({ text }) => unquote(text)));
@@ -85,7 +87,8 @@ function reexportsOf(source: Source, statement: Node, listed: Set<string> | unde
 
 function read(source: Source): Module {
   const statements = topLevel(source.root);
-  const listed = listedNames(statements);
+  const listed = listedNames(statements, '__all__');
+  const deferred = listedNames(statements, '__lazy_modules__');
   const declarations = statements.flatMap((node) => declarationsOf(source, node, listed));
   const imported = statements.filter(({ type }) => IMPORTS.includes(type));
   const globals = source.root.descendantsOfType('global_statement').flatMap(partsOf);
@@ -101,7 +104,7 @@ function read(source: Source): Module {
     imports: [
       ...source.root.descendantsOfType(IMPORTS).flatMap((node) => importsOf(source, node)),
       ...calledImports(source),
-    ],
+    ].map((found) => (deferred?.has(found.specifier) && !found.star ? { ...found, lazy: true } : found)),
     exports: [...new Set(names)],
     openExports: names.includes('__getattr__') || /\b(globals\(\)|sys\.modules\[)/.test(source.code),
   };
@@ -138,8 +141,20 @@ export const python: Reader = {
     'if_clause',
   ],
   gaps: [
-    /(?<=\b(?:def|class|type) \w{1,80}\[[^\]\n]{1,120})=[^,[\]\n]+(?:\[[^\]\n]*\])?/g,
-    /(?<=[\w\]]\[|: |, )\*(?=[\w.]+\[)/g,
+    // The statement must still start in the column of `lazy`.
+    [/\blazy(?<=(?:^|[;:])\s{0,80}lazy) +(?:import|from)\b/gm, (found) => found.replace(/lazy +/, '')],
+    // The defaults of type parameters, as more parameters.
+    [
+      new RegExp(String.raw`\b(?:def|class|type) \w+${brackets()}`, 'g'),
+      (found) => found.replace(/(?<![=!<>])=(?!=)/g, ','),
+    ],
+    // Unpacking of more than a name, as in comprehensions. A parameter must keep its star.
+    [/\*\*(?<=\{(?:\s|#[^\n]*\n){0,80}\*\*)/g, () => '0:'],
+    /\*(?!\*)(?<=[[{](?:\s|#[^\n]*\n){0,80}\*)/g,
+    /\*(?=[([{"']|[\w.]+\[|\w[^,:\n]{0,200} for )(?<=(?:[(,:=]|\breturn|\bin)\s{0,80}\*)/g,
+    // A plus sign in a pattern, and a comma after the last of several exceptions.
+    /(?<=\bcase |[[({]|[,|:] )\+(?=\.?\d)/g,
+    /,(?=:)(?<=\bexcept\b.{1,200})/g,
   ],
   read,
   faults,

@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import type { Gap } from '../gaps';
 import type { Grammar } from '../grammars';
 import type { CodeSymbol, Export, FileOutline, Shape, SymbolKind } from '../outline';
 import { linesOf, type Source } from '../source';
@@ -11,8 +12,8 @@ export interface Reader {
   literals: string[];
   functions: string[];
   branches: string[];
-  /** Valid syntax that the grammar lacks. What a pattern matches is blanked out before a second try. */
-  gaps: RegExp[];
+  /** Bridged for a second try, if the first finds an error. Nodes then hold that text, and tokens the real one. */
+  gaps: Gap[];
   read(source: Source): Module;
   /** Faults that the grammar lets through. */
   faults?(source: Source): { line: number; message: string }[];

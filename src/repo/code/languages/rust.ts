@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { asName } from '../gaps';
 import type { Export, Shape, SymbolKind } from '../outline';
 import { childOf, field, linesOf, partsOf, type Source } from '../source';
 import {
@@ -147,6 +148,18 @@ export const rust: Reader = {
     '&&',
     '||',
   ],
-  gaps: [/\bunsafe(?= extern "\w+" \{)/g, /\bsafe(?= (?:fn|static) )/g, /\+ use<[^>\n]*>/g],
+  gaps: [
+    // The items of an `extern` block.
+    /\bsafe(?= (?:fn|static) )|\bunsafe(?= static )|\bpub(?:\(\w+\))?(?= type \w+(?:<[^;=\n]*>)?;)/g,
+    // Attributes in patterns, tuples and the parameters of closures.
+    /#\[(?:cfg|allow|expect)\((?:[^"[\]]|"[^"\n]*"){0,400}?\)\]/g,
+    // Macros and bindings that are named as a type or a keyword.
+    [/\b(?:str|char|bool|[iuf]\d+|[iu]size|try|raw)(?=! ?[([{]| @)/g, asName],
+    // Signs that only macros take.
+    /~|\$(?=[\s)\]])/g,
+    // A negative constant as a generic argument, a lifetime as the first bound, and a bound on `()`.
+    /(?<=<|, )-(?=\d)|(?<=\bdyn )'\w+ \+/g,
+    [/\(\)(?=: )(?<=(?:\bwhere|,)\s{1,80}\(\))/g, () => 'T'],
+  ],
   read,
 };

@@ -33,13 +33,18 @@ function reachedBy(source: Source, specifier: string, alias: Node | undefined): 
     : undefined;
 }
 
+/** The forms that do not run the module while the importer loads. */
+const PHASE = /^\w+ (?:(?:type|defer) \*|source [\w$]+ from\b)/;
+
 function staticImport(source: Source, statement: Node): Import[] {
   const specifier = sourceOf(statement);
   if (specifier === undefined) return [];
   const named = specifiersOf(statement);
-  const names = [...(defaultOf(statement) ? ['default'] : []), ...named.map(({ name }) => name)];
+  // The grammar lacks these words, so only the text has them.
+  const phase = PHASE.exec(source.code.slice(statement.startIndex, statement.endIndex));
+  const names = [...(defaultOf(statement) && !phase ? ['default'] : []), ...named.map(({ name }) => name)];
   const onlyTypes = names.length > 0 && named.filter(({ isType }) => isType).length === names.length;
-  const lazy = onlyTypes || childOf(statement, 'type') !== undefined || undefined;
+  const lazy = onlyTypes || phase !== null || childOf(statement, 'type') !== undefined || undefined;
   const [namespace] = partsOf(childOf(childOf(statement, 'import_clause'), 'namespace_import'));
   const reached = reachedBy(source, specifier, namespace);
   return [{ specifier, names, reached, lazy, star: childOf(statement, '*') && true, ...linesOf(statement) }];
@@ -56,8 +61,11 @@ function destructured(pattern: Node | undefined): string[] {
 function calledImports(source: Source): Import[] {
   const { tokens, root } = source;
   return tokens.flatMap(({ text, start }, at) => {
-    if ((text !== 'require' && text !== 'import') || tokens[at + 1]?.text !== '(') return [];
-    const [argument, next] = [tokens[at + 2]?.text ?? '', tokens[at + 3]?.text];
+    if (text !== 'require' && text !== 'import') return [];
+    // `import.defer(` and `import.source(`
+    const open = text === 'import' && tokens[at + 1]?.text === '.' ? at + 3 : at + 1;
+    if (tokens[open]?.text !== '(') return [];
+    const [argument, next] = [tokens[open + 1]?.text ?? '', tokens[open + 2]?.text];
     const isFixed = /^["'`]/.test(argument) && !argument.includes('${') && (next === ')' || next === ',');
     const call = root.namedDescendantForIndex(start, start + text.length)?.parent;
     if (!isFixed || call?.type !== 'call_expression') return [];

@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { IMPORT_ATTRIBUTES } from '../gaps';
 import type { Export } from '../outline';
 import { childOf, field, linesOf, partsOf, type Source, unquote } from '../source';
 import { type Declaration, exportOf, type Module, type Reader, symbolOf, topLevelNames } from './reader';
@@ -161,7 +162,14 @@ export const typescript: Reader = {
     '||',
     '??',
   ],
-  gaps: [/(?<=\b(?:export|import) )(?:type|defer)(?= \*)/g, /(?<=[<,]\s{0,20})(?:in out|in|out)(?= [A-Z])/g],
+  gaps: [
+    IMPORT_ATTRIBUTES,
+    /(?<=\b(?:export|import) )(?:(?:type|defer)(?= \*)|source(?= [\w$]+ from\b))/g,
+    /(?<=\bimport)\.(?:defer|source)(?=\()/g,
+    /(?<=[<,]\s{0,20})(?:in out|in|out)(?= [A-Z])/g,
+    /(?<=\b(?:static|abstract|override) )accessor(?= [#\w$])/g,
+    [/\b(?:await )?using(?= [\w$]+(?::| = | of ))/g, () => 'const'],
+  ],
   read,
 };
 

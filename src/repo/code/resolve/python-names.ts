@@ -1,10 +1,10 @@
 import { packageKey } from '../manifests/manifest';
 
-/** The top-level modules of Python 3.8 to 3.14. */
+/** The top-level modules of Python 3.8 to 3.15, apart from `LESSER_LIBRARY`. */
 export const STANDARD_LIBRARY = new Set(
   `__future__ __main__ _thread _typeshed abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit
   audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop
-  collections colorsys compileall compression concurrent configparser contextlib contextvars copy copyreg crypt csv
+  collections colorsys compileall concurrent configparser contextlib contextvars copy copyreg crypt csv
   ctypes curses dataclasses datetime dbm decimal difflib dis distutils doctest email encodings ensurepip enum errno
   faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc genericpath getopt getpass gettext glob
   graphlib grp gzip hashlib heapq hmac html http idlelib imaplib imghdr imp importlib inspect io ipaddress itertools
@@ -17,6 +17,21 @@ export const STANDARD_LIBRARY = new Set(
   tabnanny tarfile telnetlib tempfile termios textwrap threading time timeit tkinter token tokenize tomllib trace
   traceback tracemalloc tty turtle types typing unicodedata unittest urllib uu uuid venv warnings wave weakref
   webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`.split(/\s+/),
+);
+
+/** Standard modules that are new or little known, so that a project may have its own of the same name. */
+export const LESSER_LIBRARY = new Set(
+  `_abc _aix_support _android_support _apple_support _ast _ast_unparse _asyncio _bisect _blake2 _bz2 _codecs
+  _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _collections _collections_abc _colorize
+  _compat_pickle _contextvars _csv _ctypes _curses _curses_panel _datetime _dbm _decimal _elementtree
+  _frozen_importlib _frozen_importlib_external _functools _gdbm _hashlib _heapq _hmac _imp _interpchannels
+  _interpqueues _interpreters _io _ios_support _json _locale _lsprof _lzma _markupbase _math_integer _md5
+  _multibytecodec _multiprocessing _opcode _opcode_metadata _operator _osx_support _overlapped _pickle _posixshmem
+  _posixsubprocess _py_abc _py_warnings _pydatetime _pydecimal _pyio _pylong _pyrepl _queue _random
+  _remote_debugging _scproxy _sha1 _sha2 _sha3 _signal _sitebuiltins _socket _sqlite3 _sre _ssl _stat _statistics
+  _string _strptime _struct _suggestions _symtable _sysconfig _threading_local _tkinter _tokenize _tracemalloc
+  _types _typing _uuid _warnings _weakref _weakrefset _winapi _wmi _zoneinfo _zstd antigravity compression profiling
+  pydoc_data this turtledemo`.split(/\s+/),
 );
 
 /** Well-known distributions whose module cannot be guessed from their name. */

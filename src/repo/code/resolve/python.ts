@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'pathe';
 import { isTestPath } from '../../../domain/paths';
 import { packageKey } from '../manifests/manifest';
 import { foldersAbove, type Layout, PROVIDED, type Resolution, type Resolver } from './layout';
-import { installs, STANDARD_LIBRARY } from './python-names';
+import { installs, LESSER_LIBRARY, STANDARD_LIBRARY } from './python-names';
 
 /** Installers and type checkers bring these along. */
 const TOOLING = ['setuptools', 'typing_extensions'];
@@ -45,6 +45,7 @@ export function pythonResolver(layout: Layout): Resolver {
     const root =
       roots.find(hasModule) ?? (declared ? undefined : roots.find((folder) => fileOf(join(folder, top))));
     if (root) return local(join(root, ...parts), names);
+    if (LESSER_LIBRARY.has(top)) return PROVIDED;
     if (declared) return { kind: 'package', name: top, declared };
     const namespace = [...roots, ...foldersAbove(from)].find(
       (folder) => hasModule(folder) || (stems.has(top) && layout.folders.has(join(folder, top))),

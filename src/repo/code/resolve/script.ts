@@ -90,7 +90,7 @@ export function scriptResolver(layout: Layout, configs: Aliases[]): Resolver {
     const declared = [name, `@types/${name.replace('@', '').replace('/', '__')}`]
       .map((wanted) => dependencies.find((dependency) => dependency.name === wanted && !dependency.indirect))
       .find(Boolean);
-    if (BUILT_IN.has(name)) return PROVIDED;
+    if (BUILT_IN.has(name) || /^_(http|stream|tls)_/.test(name)) return PROVIDED;
     const workspace = workspaces.get(name);
     if (!workspace) return { kind: 'package', name, declared };
     const subpath = `.${specifier.slice(name.length)}`;

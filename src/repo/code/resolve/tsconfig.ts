@@ -12,6 +12,9 @@ export interface Aliases {
 
 export const isTsconfig = (path: string): boolean => /(^|\/)[jt]sconfig[^/]*\.json$/.test(path);
 
+/** Stands for the folder of the file that extends the others. */
+const CONFIG_DIR = '${configDir}';
+
 const dataOf = (text = '{}'): Record<string, unknown> => tableAt(parseJson(strictJson(text)));
 
 /** Follows `extends` within the repository. */
@@ -27,11 +30,15 @@ export async function readAliases(
       readAliases(join(folder, name.replace(/(\.json)?$/, '.json')), read, [...seen, path]),
     ),
   );
+  const locate = (base: string, target: string): string =>
+    target.startsWith(CONFIG_DIR)
+      ? join(dirname(seen[0] ?? path), `.${target.slice(CONFIG_DIR.length)}`)
+      : join(base, target);
   const ownBase = textOf(tableAt(data, 'compilerOptions').baseUrl);
   const baseUrl =
-    ownBase === undefined ? parents.findLast((parent) => parent.baseUrl)?.baseUrl : join(folder, ownBase);
+    ownBase === undefined ? parents.findLast((parent) => parent.baseUrl)?.baseUrl : locate(folder, ownBase);
   const own = Object.entries(tableAt(data, 'compilerOptions', 'paths')).map(
-    ([key, targets]) => [key, textsIn(targets).map((target) => join(baseUrl ?? folder, target))] as const,
+    ([key, targets]) => [key, textsIn(targets).map((target) => locate(baseUrl ?? folder, target))] as const,
   );
   const inherited = parents.flatMap(({ paths }) => Object.entries(paths));
   return { folder, baseUrl, paths: Object.fromEntries([...inherited, ...own]) };
