@@ -20,6 +20,7 @@ const missingTools = [
   /^Usage Error: (Couldn't find a script named .*)/,
   /^make: \*\*\* (No rule to make target [`'][^']+'\.|No targets specified and no makefile found)/,
   /^(go: (?:cannot find main module|go\.mod file not found).*)/,
+  /^(pattern \S+ directory prefix \S+ does not contain main module)/,
 ];
 
 /** As package managers say that they have no such program to start. */

@@ -1,7 +1,7 @@
 import type { Place } from './reading';
 
 const foreign =
-  /^(node:|<|internal\/)|<anonymous>$|(^|[\\/])(node_modules|site-packages|dist-packages|\.cargo|rustc|pkg\/mod|lib\/python[\d.]+)[\\/]|\/(go[\d.-]*|libexec)\/src\/(runtime|testing|reflect)\//;
+  /^(node:|<|internal\/)|<anonymous>$|(^|[\\/])(node_modules|site-packages|dist-packages|\.cargo|rustc|rustdoctest\w+|pkg\/mod|lib\/python[\d.]+)[\\/]|\/(go[\d.-]*|libexec)\/src\/(runtime|testing|reflect)\//;
 
 /** A path as a tool prints it, perhaps as a URL. */
 export function plainPath(printed: string): string {

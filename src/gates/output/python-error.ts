@@ -1,5 +1,5 @@
 import { isOwn } from './frames';
-import { captures, matches } from './lines';
+import { captures, has, matches } from './lines';
 import type { Cause, Place } from './reading';
 
 /** The project's own frames, outermost first, in Python's form or pytest's. */
@@ -9,7 +9,12 @@ export function pythonFrames(body: string[]): Place[] {
     .filter(isOwn);
 }
 
-export function pythonError(body: string[]): Cause {
+/** An exception group's traceback is drawn behind a rail. */
+const withoutRail = (lines: string[]): string[] =>
+  has(lines, /^ +\+ Exception Group Traceback/) ? lines.map((line) => line.replace(/^ +\| /, '')) : lines;
+
+export function pythonError(printed: string[]): Cause {
+  const body = withoutRail(printed);
   const marked = captures(body, /^E {3,}(\S.*)/).filter(
     (line) => !/^(Use -v|Full diff:|\? |\^+$)/.test(line),
   );

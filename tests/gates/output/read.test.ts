@@ -16,6 +16,7 @@ describe('real output', () => {
     ['node24-spec', 'node:test', 4, true, [2, 4, 2], "Cannot find module 'src/tax.js'"],
     ['node20-hooks', 'node:test', 4, true, [0, 4, 0], 'hooked: no setup'],
     ['node24-hooks', 'node:test', 4, true, [0, 4, 0], 'parent > child: boom'],
+    ['node26-expected', 'node:test', 1, true, [2, 1, 0], "test/cart.test.js:4: refunds: 'test was expected to fail"],
     ['vitest', 'vitest', 4, true, [4, 3, 1], 'test/cart.test.js:5: cart > multiplies by quantity: got 2 (expected: 6)'],
     ['vitest-unhandled', 'vitest', 3, false, [1, 2, 0], 'same 1: x (and 1 more alike)'],
     ['jest', 'jest', 4, true, [2, 3, 1], '(expected: Object { "id": 1, "sum": 6, "tags": Array [ "a", "b" ] })'],
@@ -26,15 +27,21 @@ describe('real output', () => {
     ['pytest-v', 'pytest', 3, true, [1, 3, 1], 'tests/test_cart.py:6: test_saved: RuntimeError: no schema'],
     ['pytest-x', 'pytest', 1, false, [1, 1, 0], 'assert 2 == 6'],
     ['pytest-collect', 'pytest', 1, false, [0, 1, 0], "No module named 'shop.tax'"],
+    ['pytest-subtests', 'pytest', 5, true, [1, 3, 0], 'tests/test_cart.py:6: test_sizes [odd - only] (size=2): assert (2 % 2) == 1'],
+    ['pytest-subtests', 'pytest', 5, true, [1, 3, 0], "tests/test_cart.py:12: test_saved: ExceptionGroup: saving (1 sub-exception) KeyError: 'user'"],
+    ['unittest-subtests', 'unittest', 2, true, [0, 1, 0], 'test_counts (count=2): 2 != 1'],
     ['unittest', 'unittest', 3, true, [1, 3, 1], 'unit/test_cart.py:8: test_cart.CartTest.test_quantity: 2 != 6'],
     ['go-test', 'go', 1, true, undefined, 'TestTotal/by_quantity: Total(2, 3) = 2, want 6'],
     ['go-test-v', 'go', 1, true, [3, 1, 1], 'TestTotal/by_quantity: Total(2, 3) = 2, want 6'],
+    ['go-attr', 'go', 1, true, [0, 1, 0], 'cart_test.go:7: example.com/shop/cart TestTotal: Total(2, 3) = 2, want 6'],
     ['go-test-build', 'go', 3, false, undefined, 'tax/tax.go:3: undefined: missing'],
     ['go-panic', 'go', 1, false, undefined, 'crash/crash_test.go:5: example.com/shop/crash TestFirst: panic'],
     ['go-build', 'go', 2, false, undefined, 'tax/tax.go:4: cannot use 1'],
     ['go-vet', 'go', 2, false, undefined, 'v/v.go:3: fmt.Printf format %d'],
     ['cargo-test', 'cargo', 2, false, [1, 2, 1], 'src/lib.rs:6: shop tests::quantity: not ==, left: 2 right: 6'],
     ['cargo-test-all', 'cargo', 2, true, [1, 2, 1], 'src/lib.rs:7: shop tests::owner: called `Option::unwrap()`'],
+    ['cargo-2024', 'cargo', 2, true, [2, 2, 0], 'src/lib.rs:1: shop src/lib.rs - total: not ==, left: 2 right: 6'],
+    ['cargo-2024', 'cargo', 2, true, [2, 2, 0], 'src/lib.rs:11: shop overflows: note: test did not panic'],
     ['cargo-build', 'cargo', 2, false, undefined, 'src/lib.rs:1: E0308 mismatched types (expected `u32`, found `&str`)'],
     ['cargo-clippy', 'cargo', 1, false, undefined, 'src/lib.rs:1: unneeded `return` statement'],
     ['tsc', 'tsc', 4, true, undefined, "src/a.ts:1: TS2322 Type 'string' is not assignable to type 'number'. (also on line 2)"],
@@ -211,6 +218,14 @@ describe('comparing with a base', async () => {
     expect(fixed.tests.passedIds).toContain(failures[0].passedId);
   });
 
+  it.each([
+    ['node26-expected', ['adds', 'rounds']],
+    ['pytest-subtests', ['tests/test_cart.py::test_empty']],
+    ['cargo-2024', ['shop refuses', 'shop src/lib.rs - total']],
+  ])('%s names the tests that passed as it would name their failures', async (name, passed) => {
+    expect((await readCaptured(name)).tests.passedIds).toEqual(passed);
+  });
+
   it('does not trust a JUnit report that is cut short or miscounts', async () => {
     const { output } = captured('junit-pytest');
     for (const xml of [
@@ -229,6 +244,7 @@ describe('a check that cannot run', () => {
     ['pnpm-no-script', 'NO_SCRIPT', undefined],
     ['npm-no-program', 'playwrong', undefined],
     ['python-no-runner', 'nose2', undefined],
+    ['go-no-module', 'does not contain main module', undefined],
     ['node20-refused', 'refused the connection', undefined],
     ['node-no-script', 'not found', 'scripts/check.js'],
     ['bash-no-script', 'not found', 'scripts/check.sh'],

@@ -15,10 +15,15 @@ export const readCargoBuild: Reader = (lines) => {
   return faults.length > 0 ? { tool: 'cargo', faults, complete: false, stoppedEarly: true } : undefined;
 };
 
-function panicOf(output: string[]): Cause {
+function panicOf(name: string, output: string[]): Cause {
   const [panic] = blocks(output, /^thread '.* panicked at (.+):$/);
   const message = before(panic?.body ?? output, /^(stack backtrace:|note: run with)/);
-  const frames = [panic?.head[1] ?? '', ...captures(output, /^ +at (\S+)$/)];
+  const frames = [
+    panic?.head[1] ?? '',
+    ...captures(output, /^(?: +|note: test did not panic as expected )at (\S+)$/),
+    // Since edition 2024, examples run from one temporary file, so only the name says where this one is.
+    name.replace(/^(.+?\.(?:rs|md)) - .*\(line (\d+)\)$/, '$1:$2'),
+  ];
   const actual = message
     .join(' ')
     .trim()
@@ -39,10 +44,13 @@ function readTarget(title: string, lines: string[]): { faults: Fault[]; passed: 
   const failed = blocks(lines, /^failures:$/, /^(?! {4}\S)/).flatMap(({ body }) =>
     body.map((line) => line.trim()),
   );
-  const causes = new Map([...new Set(failed)].map((name) => [name, panicOf(outputs.get(name) ?? [])]));
+  const causes = new Map([...new Set(failed)].map((name) => [name, panicOf(name, outputs.get(name) ?? [])]));
   return {
     faults: [...causes].map(([name, cause]) => ({ kind: 'test', name: stableName(target, name), ...cause })),
-    passed: captures(lines, /^test (.+) \.\.\. ok$/).map((name) => stableName(target, name)),
+    // The list of failures names a test without its mode.
+    passed: captures(lines, /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. ok$/).map(
+      (name) => stableName(target, name),
+    ),
   };
 }
 

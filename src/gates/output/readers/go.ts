@@ -20,7 +20,11 @@ export const readGoBuild: Reader = (lines) => {
 /** What each test logged: under its result, or with -v under the line that starts or resumes it. */
 function logsOf(lines: string[]): Map<string, string[]> {
   const logs = new Map<string, string[]>();
-  for (const { head, body } of blocks(lines, /^ *(?:--- \w+:|=== (?:RUN|CONT|NAME)) +(\S+)/, /^\S/)) {
+  for (const { head, body } of blocks(
+    lines,
+    /^ *(?:--- \w+:|=== (?:RUN|CONT|NAME|ATTR|ARTIFACTS)) +(\S+)/,
+    /^\S/,
+  )) {
     const log = logs.get(head[1] ?? '') ?? [];
     for (const line of body) log.push(line.trim());
     logs.set(head[1] ?? '', log);

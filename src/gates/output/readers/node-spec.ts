@@ -12,7 +12,8 @@ interface SpecResult {
   printed: string[];
 }
 
-const isExcused = (title: string): boolean => /ms\) # /.test(title);
+/** Skipped or to do. A test that is expected to fail counts, and its mark says whether it did. */
+const isExcused = (title: string): boolean => /ms\) # (?!EXPECTED FAILURE)/.test(title);
 const untimed = (title: string): string => title.replace(/ \([\d.]+ms\)( # .*)?$/, '');
 
 function specTree(lines: string[]): SpecResult[] {

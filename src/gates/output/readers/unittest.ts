@@ -17,9 +17,12 @@ export const readUnittest: Reader = (lines) => {
       return { kind: 'test', name: name.replace(/^(\w+) \(([\w.]+\.\1)\)/, '$2'), ...cause };
     },
   );
-  const failed = count('failures') + count('errors') + count('unexpected successes');
+  const failures = count('failures') + count('errors') + count('unexpected successes');
+  // Each subtest that fails is a failure, but its method ran once.
+  const methods = faults.flatMap(({ name = '' }) => /^([\w.]+\.\w+) [[(]/.exec(name)?.[1] ?? []);
+  const failed = Math.max(0, failures - methods.length + new Set(methods).size);
   const skipped = count('skipped') + count('expected failures');
   const tests = { passed: Math.max(0, total(lines, ran) - failed - skipped), failed, skipped };
-  const complete = faults.length === failed && verdicts.length >= captures(lines, ran).length;
+  const complete = faults.length === failures && verdicts.length >= captures(lines, ran).length;
   return { tool: 'unittest', faults, tests, complete };
 };
