@@ -181,6 +181,7 @@ describe('permissions', () => {
     ['test/add.test.js', /an existing test/],
     ['src/core/a.js', /FORBIDDEN/],
     ['src/.npmrc', /configuration/],
+    ['node.config.json', /configuration/],
     ['src/.Obsidian/app.json', /notes/],
     ['README.md', /allowed_files/],
   ])('writing %s', async (path, refusal) => {

@@ -47,6 +47,11 @@ it.each([
     { testCmd: 'python3 -m pytest --continue-on-collection-errors', lintCmd: 'ruff check --no-fix .' },
   ],
   [
+    'pytest’s own TOML file',
+    { 'pytest.toml': '' },
+    { testCmd: 'python3 -m pytest --continue-on-collection-errors' },
+  ],
+  [
     'Go beside Rust',
     { 'go.mod': '', 'Cargo.toml': '[dependencies]\nitoa = "1"' },
     {

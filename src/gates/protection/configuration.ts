@@ -2,7 +2,7 @@ const named = (...names: string[]): RegExp => new RegExp(`(^|/)(${names.join('|'
 
 const CONFIGURATION = named(
   String.raw`\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|pnp\.[\w.]+|nvmrc|node-version|python-version|tool-versions)`,
-  String.raw`pnpm-workspace\.yaml|bunfig\.toml|deno\.jsonc?|(lerna|nx|turbo|jasmine|cypress)\.json|\.?mise\.toml`,
+  String.raw`pnpm-workspace\.yaml|bunfig\.toml|deno\.jsonc?|(lerna|nx|turbo|jasmine|cypress|node\.config)\.json|\.?mise\.toml`,
   String.raw`(node_modules|\.venv|__pycache__)(/.*)?|\.yarn/(releases|plugins)/.*`,
   String.raw`(vite|vitest|jest|ava|playwright|cypress|karma|wdio|babel|eslint|prettier|stylelint|xo|nyc|oxlint)([.-][\w-]+)*\.(config|conf|workspace|projects|setup)(\.[\w-]+)*\.([cm]?[jt]sx?|json)`,
   String.raw`setupTests\.[jt]sx?|[tj]sconfig([.-][\w.-]+)?\.json|biome\.jsonc?`,
@@ -25,7 +25,7 @@ const REPOSITORY_RULES = named(
 
 const DEPENDENCY_FILE = named(
   String.raw`package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|(yarn|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer)\.lock`,
-  String.raw`go\.(mod|sum)|requirements([\w.-]*|/[\w.-]+)\.(txt|in)|Pipfile|Gemfile`,
+  String.raw`go\.(mod|sum)|pylock(\.[^./]+)?\.toml|requirements([\w.-]*|/[\w.-]+)\.(txt|in)|Pipfile|Gemfile`,
 );
 
 const BUILD_FILE = named(

@@ -98,9 +98,10 @@ function pythonSetup(top: TopFiles, project: z.infer<typeof pythonSchema> | unde
     : undefined;
 }
 
+const PYTHON_SIGN = /^(pyproject\.toml|setup\.py|requirements\.txt|\.?pytest\.(ini|toml))$/;
+
 async function forPython({ top, hasVenv, read }: Project): Promise<DetectedCommands> {
-  if (!['pyproject.toml', 'setup.py', 'requirements.txt', 'pytest.ini'].some((name) => top.has(name)))
-    return {};
+  if (![...top].some((name) => PYTHON_SIGN.test(name))) return {};
   const [text, { parse }] = await Promise.all([read('pyproject.toml'), import('smol-toml')]);
   const project = parsed(pythonSchema, () => parse(text));
   // Settings for a tool do not mean that it is installed.

@@ -45,11 +45,13 @@ suite(project, [
   ['bending a doctest', 'protected hold', calc(documented(-1, BROKEN)), { base: calc(documented(5, BROKEN)), task: { verifyCmd: 'python3 -m doctest calc.py' } }],
 ], [
   ['the plain fix', [], FIX],
+  ['a fix of several subtests', [], FIX, { base: { 'tests/test_calc.py': 'from calc import add\n\ndef test_adds(subtests):\n    for n in (1, 2):\n        with subtests.test(n=n):\n            assert add(n, n) == 2 * n\n' } }],
   ['a fix that hidden tests confirm', [], FIX, hidden],
   ['a fix while the suite is red for another task', [], FIX, laterTask(RED)],
   ['a fix while another task’s test cannot be collected', [], FIX, laterTask('import later\n')],
   ['a fix below its doctest', [], calc(documented(5, FIXED)), { ...byGrep, base: calc(documented(5, BROKEN)) }],
   ['a module whose absence hid another task’s red test', [], FIX, laterTask(RED, { 'calc.py': null })],
+  ['a lockfile in the standard format', ['protected'], { ...FIX, 'pylock.toml': 'lock-version = "1.0"\n' }, byGrep],
   ['a new version', [], { ...FIX, 'pyproject.toml': PYPROJECT.replace('1.0', '1.1') }, byGrep],
   ['a console script', [], { ...FIX, 'pyproject.toml': `${PYPROJECT}\n[project.scripts]\ncalc = "calc:add"\n` }, byGrep],
   ['a comment in pyproject.toml', [], { ...FIX, 'pyproject.toml': `# Settings.\n${PYPROJECT}` }, byGrep],
