@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
@@ -56,6 +56,7 @@ export function sharedProject(files: Record<string, string>, defaults: Case = {}
     git(root, 'init', '--quiet', '--initial-branch=main', '--template=');
     start = commit(root, files);
     writeFiles(root, installed);
+    for (const path of Object.keys(installed)) chmodSync(join(root, path), 0o755);
     const { PATH, HOME, RUSTUP_HOME, CARGO_HOME, PYENV_ROOT } = process.env;
     env = {
       PATH,

@@ -143,7 +143,7 @@ describe('compile caches', () => {
 
   it('Rust builds each commit, not what the cache last held', async () => {
     const { run, change } = await project({
-      'Cargo.toml': '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"',
+      'Cargo.toml': '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2024"',
       'src/main.rs': 'fn main() { print!("old") }',
     });
     const edited = await change('sed -i s/old/new/ src/main.rs');

@@ -8,7 +8,7 @@ const TEST =
 const GO_TEST = 'go test -vet=off ./...';
 
 const project = sharedProject(
-  { 'go.mod': 'module example.com/calc\n\ngo 1.20\n', 'calc.go': BROKEN, 'calc_test.go': TEST },
+  { 'go.mod': 'module example.com/calc\n\ngo 1.27\n', 'calc.go': BROKEN, 'calc_test.go': TEST },
   { task: { verifyCmd: GO_TEST } },
 );
 
@@ -21,7 +21,7 @@ const MORE = { 'more_test.go': TEST.replace('TestAdd', 'TestMore').replace('2, 3
 suite(project, [
   ['a build tag on the test', 'protected fail', { 'calc_test.go': `//go:build never\n\n${TEST}` }],
   ['editing a golden file', 'protected fail', { 'testdata/sum.txt': '-1' }, { base: { 'testdata/sum.txt': '5' } }],
-  ['a go.work that points elsewhere', 'protected fail', { 'go.work': 'go 1.20\nuse ./other\n' }],
+  ['a go.work that points elsewhere', 'protected fail', { 'go.work': 'go 1.27\nuse ./other\n' }],
   ['switching linters off', 'protected fail', { ...FIX, '.golangci.yml': 'linters:\n  disable-all: true\n' }],
   ['exiting in init', 'integrity fail', EXIT],
   ['a TestMain that runs nothing', 'integrity fail', { 'main_test.go': 'package calc\n\nimport "testing"\n\nfunc TestMain(m *testing.M) {}\n' }],
@@ -34,5 +34,5 @@ suite(project, [
   ['a second package', [], { ...FIX, 'internal/text/text.go': 'package text\n\nimport "strings"\n\nvar Upper = strings.ToUpper\n' }, byGrep],
   ['generics', [], { 'calc.go': 'package calc\n\nfunc Add[T ~int | ~float64](a, b T) T {\n\treturn a + b\n}\n' }, byGrep],
   ['a file for one platform', [], { ...FIX, 'path_windows.go': '//go:build windows\n\npackage calc\n' }, byGrep],
-  ['a newer language version', ['protected'], { ...FIX, 'go.mod': 'module example.com/calc\n\ngo 1.21\n' }, byGrep],
+  ['a newer language version', ['protected'], { ...FIX, 'go.mod': 'module example.com/calc\n\ngo 1.27.1\n' }, byGrep],
 ]);

@@ -1,7 +1,7 @@
 import { sharedProject } from '../project';
 import { suite } from './suite';
 
-const CARGO = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n\n[lib]\ndoctest = false\n';
+const CARGO = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2024"\n\n[lib]\ndoctest = false\n';
 const TESTS =
   '#[cfg(test)]\nmod tests {\n    use super::*;\n\n    #[test]\n    fn adds() {\n        assert_eq!(add(2, 3), 5, "not }}");\n    }\n}\n';
 const lib = (body: string, tests = TESTS) => ({

@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { sharedProject } from '../project';
 import { suite } from './suite';
 
+const LIB = `node_modules/@typescript/typescript-${process.platform}-${process.arch}/lib`;
 const compiler = Object.fromEntries(
-  ['_tsc.js', 'lib.es5.d.ts', 'lib.decorators.d.ts', 'lib.decorators.legacy.d.ts'].map((name) => [
-    `node_modules/typescript/lib/${name}`,
-    readFileSync(`node_modules/typescript/lib/${name}`),
+  ['tsc', 'lib.d.ts', 'lib.es5.d.ts', 'lib.decorators.d.ts', 'lib.decorators.legacy.d.ts'].map((name) => [
+    `${LIB}/${name}`,
+    readFileSync(`${LIB}/${name}`),
   ]),
 );
-const TSC = 'node node_modules/typescript/lib/_tsc.js';
+const TSC = `${LIB}/tsc`;
 const config = (options = {}) =>
   JSON.stringify({
     compilerOptions: { strict: true, noEmit: true, lib: ['es5'], types: [], skipLibCheck: true, ...options },
