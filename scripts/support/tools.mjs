@@ -37,7 +37,11 @@ export const TOOLS = [
     name: 'pytest',
     works: () => succeeds('python3', '-c', 'import pytest, venv'),
     packages: ['python3-pytest'],
-    tests: ['tests/gates/languages/python.test.ts', 'tests/workspaces/dependencies.test.ts'],
+    tests: [
+      'tests/gates/languages/python.test.ts',
+      'tests/gates/code/dependencies.test.ts',
+      'tests/workspaces/dependencies.test.ts',
+    ],
   },
   {
     name: 'Go',

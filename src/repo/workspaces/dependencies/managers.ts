@@ -99,7 +99,7 @@ export function managerFor({ name }: PackageRequest, top: TopFiles): ManagerName
 
 /** Files that declare dependencies and hold no code. */
 export const isManifestOrLock = (path: string): boolean =>
-  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|uv|poetry|Cargo|Gemfile|composer|bun|Pipfile)\.lock|pyproject\.toml|requirements[^/]*\.(txt|in)|requirements\/[^/]+\.txt|go\.(mod|sum|work)|Cargo\.toml)$/.test(
+  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|uv|poetry|Cargo|Gemfile|composer|bun|Pipfile)\.lock|(pyproject|pylock(\.[^./]+)?)\.toml|requirements[^/]*\.(txt|in)|requirements\/[^/]+\.txt|go\.(mod|sum|work)|Cargo\.toml)$/.test(
     path,
   );
 
