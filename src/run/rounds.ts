@@ -68,6 +68,16 @@ export function repeatsOfLastRound(run: Run): number {
   return trees.filter((tree) => tree === trees.at(-1)).length - 1;
 }
 
+/** A check that selects too much fails for good, and no hint mends that. */
+function adviceOn({ record }: Run, findings: Finding[]): string {
+  const before = record.baseline?.findings.map(describeFinding) ?? [];
+  const isLeftOver =
+    findings.length < before.length && findings.every((finding) => before.includes(describeFinding(finding)));
+  return isLeftOver
+    ? `What still fails did so before the change. If that is not this task's to mend, narrow \`verify_cmd\`. ${RETRY}`
+    : RETRY;
+}
+
 /** Ends the run unless another round could help. */
 export function requireAnotherRound(run: Run, findings: Finding[]): void {
   const used = roundsUsed(run.record);
@@ -78,10 +88,14 @@ export function requireAnotherRound(run: Run, findings: Finding[]): void {
     throw new Halted(
       'rounds',
       `It still fails after ${plural(used, 'round')}: ${summarise(findings)}`,
-      RETRY,
+      adviceOn(run, findings),
     );
   }
   if (repeatsOfLastRound(run) >= 2) {
-    throw new Halted('stuck', `The same failing change came three times: ${summarise(findings)}`, RETRY);
+    throw new Halted(
+      'stuck',
+      `The same failing change came three times: ${summarise(findings)}`,
+      adviceOn(run, findings),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ask, edit, reply, submit, write } from '../support/model-server';
-import { BAD_ADD, FIX_ADD, GOOD_ADD, openProject } from '../support/project';
+import { BAD_ADD, CALCULATOR, FIX_ADD, GOOD_ADD, openProject } from '../support/project';
 import { git, read } from '../support/scratch';
 
 describe('one run', () => {
@@ -88,4 +88,17 @@ it('gives a later conversation an answer with its question', async () => {
   expect(project.logs().join('')).toMatch(
     /The model asked\n> Round up or down\?\n\n> \[!quote\] You said\n> Down\./,
   );
+});
+
+it.each([
+  ['mends only its own', GOOD_ADD, true],
+  ['mends none', `${CALCULATOR['src/add.js']}\n`, false],
+])('says when a check selects a test that was red already: a change that %s', async (_, code, isSaid) => {
+  const tests = `${CALCULATOR['test/add.test.js']}test('other', () => assert.equal(1, 2));\n`;
+  const project = await openProject({
+    files: { ...CALCULATOR, 'test/add.test.js': tests },
+    settings: { max_rounds: 1 },
+    script: [reply(write('src/add.js', code), submit())],
+  });
+  expect((await project.run('add')).run!.halt!.next.includes('narrow `verify_cmd`')).toBe(isSaid);
 });

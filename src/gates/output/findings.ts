@@ -31,8 +31,15 @@ function values({ actual, expected }: Fault): [string, string | undefined] {
   let shared = 0;
   while (shared < got.length && got[shared] === expected[shared]) shared++;
   const isCut = shared > 50 && Math.max(got.length, expected.length) > SHORT_VALUE;
+  // Spaces within a line stay, quoted or not.
   const show = (value: string): string =>
-    brief(isCut ? `…${value.slice(shared - 20).toWellFormed()}` : value, SHORT_VALUE);
+    clip(
+      (isCut ? `…${value.slice(shared - 20).toWellFormed()}` : value)
+        .slice(0, 20 * SHORT_VALUE)
+        .replace(/\s*\n\s*/g, ' ')
+        .trim(),
+      SHORT_VALUE,
+    );
   return [`got ${show(got)}`, show(expected)];
 }
 

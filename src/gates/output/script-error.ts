@@ -12,7 +12,10 @@ export function scriptError(body: string[]): Cause {
   const message = printed.map((line) => line.trim());
   const headline = before(message, diffLegend);
   const values =
-    labelledValues(message) ?? comparedValues(message) ?? diffValues(printed.slice(headline.length));
+    labelledValues(message) ??
+    comparedValues(message) ??
+    diffValues(printed.slice(headline.length)) ??
+    propertyValues(headline, body);
   return { place: placeIn(body), ...(values ?? prose(headline)) };
 }
 
@@ -52,6 +55,19 @@ function comparedValues([headline = '', ...values]: string[]): Cause | undefined
   return isPair && !values.some((line) => diffLegend.test(line))
     ? { actual: `got ${actual}`, expected }
     : undefined;
+}
+
+/** A message of the test's own replaces the values. Node still prints them, as the error's properties. */
+function propertyValues([said = '']: string[], body: string[]): Cause | undefined {
+  const [actual, expected, operator = ''] = ['actual', 'expected', 'operator'].map(
+    (name) => captures(body, new RegExp(`^ +${name}: (.*?),?$`))[0],
+  );
+  // `assert.ok` compares with true.
+  const compares =
+    /^'(strictEqual|deep(Strict)?Equal)'$/.test(operator) || (operator === "'=='" && expected !== 'true');
+  const isWhole = (value = ''): boolean => !/^$|^\[(Object|Array)\]$|[[{+]$/.test(value);
+  if (!compares || !isWhole(actual) || !isWhole(expected)) return undefined;
+  return { actual: `got ${actual}`, expected, hint: said.replace(/^AssertionError( \[\w+\])?: /, '') };
 }
 
 const prose = (message: string[]): Cause => ({

@@ -1,4 +1,5 @@
 import assert from 'node:assert';
+import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { describeFinding } from '../../../src/domain/finding';
 import { findingOf } from '../../../src/gates/output/findings';
@@ -27,6 +28,31 @@ it.each([
   [{ rows: [{ a: 1, b: long + long }] }, { rows: [{ a: 2, b: long + long }] }, 'got a: 1 (expected: a: 2) (first differs at rows[0])'],
 ])('tells %j from %j', (actual, expected, told) => {
   expect(toldOf(() => assert.deepStrictEqual(actual, expected))).toBe(`a.js: ${told}`);
+});
+
+it('keeps the spaces of a text that is not quoted', () => {
+  const cause = scriptError(['AssertionError: no', '- Expected', '+ Received', '  x', '- a  b', '+ a b']);
+  expect(findingOf({ kind: 'test', ...cause })).toMatchObject({
+    actual: 'got x\\na b',
+    expected: 'x\\na  b',
+  });
+});
+
+it.each([
+  [() => assert.strictEqual('a', 'b', 'optional'), "got 'a' (expected: 'b') (optional)"],
+  [() => assert.equal('a', 'b', 'optional'), "got 'a' (expected: 'b') (optional)"],
+  // Node prints `[Array]` for these values.
+  [() => assert.deepEqual([1], [2], 'optional'), 'AssertionError: optional'],
+  [() => assert.ok(0, 'optional'), 'AssertionError: optional'],
+  [() => assert.notEqual(1, 1, 'optional'), 'AssertionError: optional'],
+])('finds the values behind a message of the test’s own, case %#', (assertion, told) => {
+  expect.assertions(1);
+  try {
+    assertion();
+  } catch (error) {
+    const cause = scriptError(inspect(error).split('\n'));
+    expect(describeFinding(findingOf({ kind: 'test', ...cause, place: undefined }))).toBe(`project: ${told}`);
+  }
 });
 
 it('labels the values of a loose comparison', () => {
