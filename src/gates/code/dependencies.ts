@@ -1,4 +1,3 @@
-import { isTestPath } from '../../domain/paths';
 import { clip } from '../../domain/text';
 import { ecosystemOfFile, type SourceTree } from '../../repo/code/source-tree';
 import { advisory, type Gate, type GateInput, hold } from '../gate';
@@ -12,6 +11,7 @@ import {
   outcomeOf,
 } from './changed';
 import { type ManifestChange, manifestChanges, manifestObjections, named } from './manifest-changes';
+import { hasPrecedent } from './precedents';
 
 /** Past this many removed names, reading every file is no dearer than searching for them. */
 const MOST_SEARCHED = 50;
@@ -59,19 +59,6 @@ async function bystanders(
     ...mentions.map(({ path }) => path),
     ...[...ecosystems].flatMap((ecosystem) => tree.pathsOf(ecosystem)),
   ];
-}
-
-/** An undeclared package that the base imports too comes from somewhere: a host, or another package. */
-async function hasPrecedent(base: SourceTree, { path, key }: BrokenImport): Promise<boolean> {
-  const peers = base
-    .pathsOf(ecosystemOfFile(path))
-    .filter((peer) => !isSample(peer) && (isTestPath(path) || !isTestPath(peer)));
-  return [...(await base.outlines(peers))].some(([peer, { imports }]) =>
-    imports.some((request) => {
-      const found = request.optional || request.inline ? undefined : base.resolve(peer, request);
-      return found?.kind === 'package' && found.name === key && !found.declared;
-    }),
-  );
 }
 
 /** Nothing says what a Python distribution installs, so one that the task adds and no import names may be it. */
