@@ -2,7 +2,7 @@
 // The large repository is ten copies of the small one, each with names of its own, so that no file is parsed
 // once for all. The marks of generated code are removed, so that every function is compared.
 import { join } from 'node:path';
-import { engineOn } from './support/project';
+import { diskEngine } from '../tests/support/disk-engine';
 import { createRepository, REPOSITORY_LINES } from './support/real-code';
 import { remove, scratchFolder, writeAll } from './support/scratch';
 
@@ -32,7 +32,7 @@ async function scanOf(copies) {
     );
     writeAll(vault, { 'REINS.md': '---\nrepo: ../repo\n---\n', 'FORBIDDEN.md': RULES });
     const env = { PATH: process.env.PATH, HOME: folder, REINS_HOME: join(folder, 'home') };
-    const engine = await engineOn(vault, env);
+    const engine = await diskEngine(vault, env);
     await engine.trust(await engine.missingGrants());
     const first = await costOf(() => engine.scan({ model: false }));
     const again = await costOf(() => engine.scan({ model: false }));

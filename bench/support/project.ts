@@ -1,10 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { startScriptedModel } from '../../scripts/support/scripted-model.mjs';
-import { openEngine } from '../../src/engine/open';
-import { endpointFromEnv } from '../../src/models/providers';
-import { diskStore } from '../../src/vault/disk-store';
 import { noteText } from '../../src/vault/notes/write';
+import { diskEngine } from '../../tests/support/disk-engine';
 import { initRepository, remove, scratchFolder, writeAll } from './scratch';
 
 export const MODEL = 'anthropic/claude-sonnet-5';
@@ -32,9 +30,6 @@ export function step${n}x${f}(value) {
   );
 }
 
-export const engineOn = async (vault: string, env: Record<string, string | undefined>) =>
-  openEngine({ store: await diskStore(vault), env, endpoint: (provider) => endpointFromEnv(provider, env) });
-
 /** A trusted project with a scripted model, for as long as `use` takes. `tasks` holds `[keys, body]` by id. */
 export async function withProject({ files, settings = {}, tasks, script }, use) {
   const root = scratchFolder('bench');
@@ -54,7 +49,7 @@ export async function withProject({ files, settings = {}, tasks, script }, use) 
     'REINS.md': noteText({ repo, model: MODEL, ...budgets, ...settings }, ''),
     ...Object.fromEntries(notes),
   });
-  const engine = await engineOn(vault, env);
+  const engine = await diskEngine(vault, env);
   try {
     await engine.trust(await engine.missingGrants());
     return await use({ root, repo, vault, env, server, engine });

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { edit, startScriptedModel, submit } from '../../scripts/support/scripted-model.mjs';
 import { noteText } from '../../src/vault/notes/write';
-import { engineOn } from '../support/project';
+import { diskEngine } from '../../tests/support/disk-engine';
 import { initRepository } from '../support/scratch';
 import { scriptFor } from './model';
 import { type BenchTask, TEST_FILE } from './tasks';
@@ -26,7 +26,7 @@ export async function runReins(task: BenchTask, root: string) {
 
   const server = await startScriptedModel(scriptFor(task, { read, edit, check: submit('Fixed.') }));
   const env = { PATH: process.env.PATH, HOME: home, REINS_HOME: join(root, 'reins'), ...server.env };
-  const engine = await engineOn(vault, env);
+  const engine = await diskEngine(vault, env);
   try {
     await engine.trust(await engine.missingGrants());
     await engine.settled(await engine.run([task.id]));

@@ -1,6 +1,7 @@
 import { createFile, fileTask } from '../support/file-tasks';
 import { writeHistory } from '../support/history';
-import { engineOn, modules, withProject } from '../support/project';
+import { diskEngine } from '../../tests/support/disk-engine';
+import { modules, withProject } from '../support/project';
 import { commitAll, letNotesSettle, writeAll } from '../support/scratch';
 
 export interface Size {
@@ -65,7 +66,7 @@ export function withFullProject({ tasks, runs, lines }: Size, use) {
       await engine.settled(['original']);
       await writeHistory(project, runs);
       await engine.close();
-      const later = await engineOn(vault, env);
+      const later = await diskEngine(vault, env);
       await later.settled(await later.run(['waiting']));
       await later.saveGolden('original');
       await later.scan({ model: false });

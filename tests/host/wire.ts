@@ -18,7 +18,7 @@ export function wire(socket, receive: (...message) => void) {
     value?.$ === 'bytes' ? take(value.length) : value?.$ === 'none' ? undefined : value;
   socket.binaryType = 'arraybuffer';
   socket.addEventListener('message', ({ data }) => {
-    if (typeof data === 'string') receive(...JSON.parse(data, revive));
+    if (typeof data === 'string') data.split('\n').forEach((line) => receive(...JSON.parse(line, revive)));
     else arrived.push(new Uint8Array(data));
   });
 
@@ -27,5 +27,10 @@ export function wire(socket, receive: (...message) => void) {
     for (let at = 0; at < value.length; at += FRAME_BYTES) socket.send(value.subarray(at, at + FRAME_BYTES));
     return { $: 'bytes', length: value.length };
   }
-  return (...message) => socket.send(JSON.stringify(message, replace));
+  // Each frame costs hops between the browser's processes, so calls that are made together share one.
+  const waiting: string[] = [];
+  return (...message) => {
+    if (waiting.push(JSON.stringify(message, replace)) === 1)
+      queueMicrotask(() => socket.send(waiting.splice(0).join('\n')));
+  };
 }

@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { reply, startScriptedModel, submit, write } from '../../scripts/support/scripted-model.mjs';
 import { sharedCompiling } from './compiling';
+import { diskEngine } from './disk-engine';
 
 /** Before the nth append to a journal or the nth change to any file, after some milliseconds, or by a full disk. */
 type Kill = { append: number } | { step: number } | { ms: number } | { full: number };
@@ -58,30 +59,30 @@ function setUp(folder: string, env) {
   return { repo, vault, git };
 }
 
-function start(cli: string, args: string[], env, kill?: Kill) {
+/** Gives whether the kill came before the run's end. */
+function runKilled(cli: string, vault: string, env, kill: Kill) {
   const at = {
-    KILL_AT: kill?.append ?? kill?.step,
-    KILL_MATCH: kill?.append && '^appendFile .*jsonl$',
-    FULL_AT: kill?.full,
+    KILL_AT: kill.append ?? kill.step,
+    KILL_MATCH: kill.append && '^appendFile .*jsonl$',
+    FULL_AT: kill.full,
   };
   const options = {
     env: { ...sharedCompiling(cli), ...env, ...at },
-    timeout: kill && 'ms' in kill ? kill.ms : 100_000,
+    timeout: 'ms' in kill ? kill.ms : 100_000,
     killSignal: 'SIGKILL' as const,
   };
-  return new Promise<{ killed: boolean; failed: boolean; output: string }>((done) =>
-    execFile(
-      process.execPath,
-      ['--require', resolve('tests/support/kill-at.cjs'), cli, ...args],
-      options,
-      (error, stdout, stderr) =>
-        done({
-          killed: error?.signal === 'SIGKILL' || Boolean(error && kill?.full),
-          failed: Boolean(error),
-          output: stdout + stderr,
-        }),
+  const args = ['--require', resolve('tests/support/kill-at.cjs'), cli, 'run', '--all', '--vault', vault];
+  return new Promise<boolean>((done) =>
+    execFile(process.execPath, args, options, (error) =>
+      done(error?.signal === 'SIGKILL' || Boolean(error && kill.full)),
     ),
   );
+}
+
+/** Only what is to be killed needs a process of its own, which takes long to start. */
+async function withEngine(vault: string, env, use) {
+  const engine = await diskEngine(vault, env);
+  return use(engine).finally(() => engine.close());
 }
 
 function recordedReplies(home: string) {
@@ -108,17 +109,20 @@ export async function killTrial(cli: string, kills: Kill[]): Promise<{ killed: n
       );
       git('fsck', '--strict', '--no-dangling');
     };
-    await start(cli, ['trust', '--vault', vault], env);
+    await withEngine(vault, env, async (engine) => engine.trust(await engine.missingGrants()));
     let killed = 0;
     for (const kill of kills) {
-      if (!(await start(cli, ['run', '--all', '--vault', vault], env, kill)).killed) break;
+      if (!(await runKilled(cli, vault, env, kill))) break;
       killed++;
       assertIntact();
     }
-    const last = await start(cli, ['run', '--all', '--vault', vault], env);
-    assert.ok(!last.failed, last.output);
+    const halts = await withEngine(vault, env, async (engine) => {
+      await engine.settled(await engine.run('all'));
+      return (await engine.refresh()).cards.flatMap(({ run }) => run?.halt ?? run?.held ?? []);
+    });
+    assert.deepEqual(halts, []);
     assertIntact();
-    assert.equal(git('log', '--format=%s'), 'b\na\nStart', last.output);
+    assert.equal(git('log', '--format=%s'), 'b\na\nStart');
     assert.equal(git('status', '--porcelain'), 'M  staged.txt\n M unstaged.txt\n?? untracked.txt');
     assert.equal(text(repo, 'a.txt'), 'right\n');
     for (const id of ['a', 'b']) assert.match(text(vault, `tasks/${id}.md`), /^status: done$/m);

@@ -1,10 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { openEngine } from '../../src/engine/open';
-import { endpointFromEnv } from '../../src/models/providers';
-import { diskStore } from '../../src/vault/disk-store';
 import { noteText } from '../../src/vault/notes/write';
+import { diskEngine } from './disk-engine';
 import { modelServer, reply, type Script, submit, write } from './model-server';
 import { cleanEnv, type Files, git, gitRepo, read, scratch, writeFiles } from './scratch';
 
@@ -81,12 +79,7 @@ export async function makeProject(options: ProjectOptions = {}) {
 
 /** An engine on the project, as one process would have it. It closes when the test ends. */
 export async function engineOn({ vault, env }, options = {}) {
-  const engine = await openEngine({
-    store: await diskStore(vault),
-    env,
-    endpoint: (provider) => endpointFromEnv(provider, env),
-    ...options,
-  });
+  const engine = await diskEngine(vault, env, options);
   onTestFinished(() => engine.close());
   return engine;
 }
