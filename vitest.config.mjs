@@ -1,5 +1,5 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 import { viteAssets } from './scripts/build/assets.mjs';
 
 const project = (name, test) => ({
@@ -15,10 +15,22 @@ const project = (name, test) => ({
   },
 });
 
+const PROJECTS = ['cli', 'plugin', 'engine'];
+const SHORT_BUT_SLOW = /kills|built-in-flows|languages/;
+
+/** A fresh clone knows no durations, and a slow file that starts last leaves the other cores idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ project, moduleId }) =>
+      2 * PROJECTS.indexOf(project.name) + (SHORT_BUT_SLOW.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
-    // Tests also wait, for timers and the disk.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: '100%',
+    sequence: { sequencer: LongestFirst },
     projects: [
       project('engine', {
         include: ['tests/**/*.test.ts'],
