@@ -72,7 +72,9 @@ export function repeatsOfLastRound(run: Run): number {
 function adviceOn({ record }: Run, findings: Finding[]): string {
   const before = record.baseline?.findings.map(describeFinding) ?? [];
   const isLeftOver =
-    findings.length < before.length && findings.every((finding) => before.includes(describeFinding(finding)));
+    findings.length > 0 &&
+    findings.length < before.length &&
+    findings.every((finding) => before.includes(describeFinding(finding)));
   return isLeftOver
     ? `What still fails did so before the change. If that is not this task's to mend, narrow \`verify_cmd\`. ${RETRY}`
     : RETRY;
